@@ -1,0 +1,26 @@
+"""The numbers: scenarios, records and the simulation. Only the names listed here are public."""
+
+from physics.errors import InputError, InputWarning
+from physics.ground.records.reading import read_record
+from physics.ground.records.record import Record
+from physics.ground.spectrum import Spectrum, response_spectrum
+from physics.scenario import Scenario
+from physics.simulation import simulate
+from physics.storage import load, save
+from physics.summary import Summary
+from physics.trajectory import Trajectory
+
+__all__ = [
+    "InputError",
+    "InputWarning",
+    "Record",
+    "Scenario",
+    "Spectrum",
+    "Summary",
+    "Trajectory",
+    "load",
+    "read_record",
+    "response_spectrum",
+    "save",
+    "simulate",
+]

@@ -1,0 +1,1 @@
+"""The second stage: how the building sways on the moving ground."""

@@ -1,0 +1,195 @@
+"""The `[building]`, `[isolator]` and `[tuned_mass]` tables."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import model_validator
+
+from physics.errors import InputError
+from physics.parameters import Parameter, Table
+
+FLOOR_WIDTH = 6.0  # m, in x and in y
+STOREY_HEIGHT = 3.6  # m
+STOREY_MASS = 30_000.0  # kg
+DEFAULT_PERIOD = 0.8  # s
+PERIODS = (0.02, 20.0)  # s
+PER_STOREY = ("masses", "stiffnesses", "strengths", "heights")
+
+StoreyValues = tuple[float, ...] | None
+
+
+def _per_storey(label: str, what: str, unit: str, valid: tuple[float, float], unset: str) -> Parameter:
+    return Parameter(
+        label, f"{what}, from the lowest storey up.", unit, valid=valid, unset=unset, advanced=True
+    )
+
+
+def _advanced(label: str, help: str, unit: str = "", **details: Any) -> Parameter:
+    return Parameter(label, help, unit, advanced=True, **details)
+
+
+class Building(Table):
+    period: Annotated[
+        float | None,
+        Parameter(
+            "Natural period",
+            "The time the bare frame takes to sway there and back in its first mode. "
+            "Given with stiffnesses, it scales them all by one factor.",
+            "s",
+            valid=PERIODS,
+            slider=(0.1, 5),
+            unset=f"{DEFAULT_PERIOD} s, or what the stiffnesses give",
+        ),
+    ] = None
+    damping: Annotated[
+        float,
+        Parameter(
+            "Damping ratio",
+            "How fast the sway dies away, as a fraction of critical damping, in every mode.",
+            valid=(0, 1),
+            slider=(0, 0.3),
+            step=0.001,
+        ),
+    ] = 0.05
+    storeys: Annotated[
+        int, _advanced("Storeys", "The number of storeys.", valid=(1, 60), slider=(1, 60), step=1)
+    ] = 1
+    strength: Annotated[
+        float | None,
+        _advanced(
+            "Yield strength",
+            "Each storey's yield shear, over the whole building's weight.",
+            valid=(0.001, 100),
+            slider=(0.02, 2),
+            unset="elastic",
+            when=lambda building: building.strengths is None,
+        ),
+    ] = None
+    hardening: Annotated[
+        float,
+        _advanced(
+            "Hardening",
+            "A storey's stiffness after yielding, over its stiffness before.",
+            valid=(0, 0.99),
+            slider=(0, 0.5),
+            step=0.005,
+            when=lambda building: building.yields,
+        ),
+    ] = 0.0
+    p_delta: Annotated[
+        bool,
+        _advanced("P-delta", "The building's weight pushes a leaning storey further, and can bring it down."),
+    ] = False
+    viscous_dampers: Annotated[
+        float,
+        _advanced(
+            "Viscous dampers",
+            "The damping ratio that dampers on diagonal braces add to the first mode.",
+            valid=(0, 1),
+            slider=(0, 0.4),
+            step=0.005,
+        ),
+    ] = 0.0
+    masses: Annotated[
+        StoreyValues, _per_storey("Mass", "Each floor's mass", "kg", (1e-3, 1e10), f"{STOREY_MASS:g} kg each")
+    ] = None
+    stiffnesses: Annotated[
+        StoreyValues, _per_storey("Stiffness", "Each storey's stiffness", "N/m", (1e-3, 1e15), "all equal")
+    ] = None
+    strengths: Annotated[
+        StoreyValues,
+        _per_storey(
+            "Strength", "Each storey's yield shear over the whole weight", "", (0.001, 100), "as strength"
+        ),
+    ] = None
+    heights: Annotated[
+        StoreyValues, _per_storey("Height", "Each storey's height", "m", (1, 20), f"{STOREY_HEIGHT} m each")
+    ] = None
+
+    @property
+    def yields(self) -> bool:
+        return self.strength is not None or self.strengths is not None
+
+    @model_validator(mode="after")
+    def _one_value_a_storey(self) -> Self:
+        for name in PER_STOREY:
+            values = getattr(self, name)
+            if values is not None and len(values) != self.storeys:
+                raise InputError(
+                    f"building.{name} has {len(values)} values, but building.storeys is {self.storeys}; "
+                    "give one value for each storey."
+                )
+        return self
+
+
+def _isolated(isolator: "Isolator") -> bool:
+    return isolator.kind != "none"
+
+
+class Isolator(Table):
+    kind: Annotated[
+        Literal["none", "lead-rubber", "friction-pendulum"],
+        Parameter("Bearings", "Bearings under a base slab, which let the ground move beneath the building."),
+    ] = "none"
+    period: Annotated[
+        float,
+        Parameter(
+            "Isolated period",
+            "Of the whole building as a rigid block on bearings that have yielded or slide.",
+            "s",
+            valid=(0.2, 20),
+            slider=(1, 5),
+            when=_isolated,
+        ),
+    ] = 2.5
+    strength: Annotated[
+        float,
+        Parameter(
+            "Strength or friction",
+            "The lead core's yield force over the weight, or the pendulum's coefficient of friction.",
+            valid=(0, 1),
+            slider=(0, 0.2),
+            step=0.005,
+            when=_isolated,
+        ),
+    ] = 0.05
+
+
+def _fitted(tuned_mass: "TunedMass") -> bool:
+    return tuned_mass.mass > 0
+
+
+class TunedMass(Table):
+    mass: Annotated[
+        float,
+        Parameter(
+            "Mass ratio",
+            "A mass that swings on the roof, over the building's mass; 0 is none.",
+            valid=(0, 0.5),
+            slider=(0, 0.1),
+            step=0.002,
+        ),
+    ] = 0.0
+    tuning: Annotated[
+        float | None,
+        Parameter(
+            "Tuning",
+            "Its own frequency, over the building's first.",
+            valid=(0.1, 5),
+            slider=(0.5, 1.5),
+            step=0.002,
+            unset="Den Hartog's",
+            when=_fitted,
+        ),
+    ] = None
+    damping: Annotated[
+        float | None,
+        Parameter(
+            "Its damping ratio",
+            "Its own damping, as a fraction of critical.",
+            valid=(0, 2),
+            slider=(0, 0.5),
+            step=0.002,
+            unset="Den Hartog's",
+            when=_fitted,
+        ),
+    ] = None

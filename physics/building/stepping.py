@@ -1,0 +1,89 @@
+"""Time stepping for a chain whose modes are coupled, by yielding or by devices.
+
+    M u″ + C u′ + f(u) = −M a
+
+u is each level's displacement relative to the ground and f the links' forces. The scheme is Newmark's with β = 0
+and γ = ½: explicit in f, so yielding needs no iteration, and implicit in C, so no damper can make it unstable.
+"""
+
+import numpy as np
+from numba import njit
+
+from physics.units import Floats
+
+
+@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+def step_chain(
+    ground: Floats,
+    dt: float,
+    parts: int,
+    masses: Floats,
+    springs: Floats,
+    plastic_stiffness: Floats,
+    plastic_limit: Floats,
+    velocity_update: Floats,
+    collapse_drifts: Floats,
+    on_bearings: bool,
+    axes: int,
+) -> tuple[Floats, Floats, int]:
+    """Take `parts` steps between samples of the ground's acceleration (samples, 3), in the first `axes` axes.
+
+    `velocity_update` is (M + C·h/2)⁻¹ for the step h. Returns u, u′, the absolute acceleration and the plastic
+    elements' force as one array (4, levels, samples, 2), the energy lost to yielding (samples,), and the number
+    of samples up to a collapse (0 if there is none).
+    """
+    samples, levels, h = len(ground), len(masses), dt / parts
+    history, dissipated = np.zeros((4, levels, samples, 2)), np.zeros(samples)
+    u, v, a = np.zeros((2, levels)), np.zeros((2, levels)), np.zeros((2, levels))
+    plastic, drift = np.zeros((2, levels)), np.zeros((2, levels))
+    momentum, half = np.zeros(levels), np.zeros((2, levels))
+    compliance = 1 / np.maximum(plastic_stiffness, 1e-100)
+    for axis in range(axes):
+        a[axis] = -ground[0, axis]
+    lost = 0.0
+    for sample in range(1, samples):
+        for part in range(1, parts + 1):
+            for axis in range(axes):
+                below = 0.0
+                for i in range(levels):
+                    half[axis, i] = v[axis, i] + h / 2 * a[axis, i]
+                    u[axis, i] += h * half[axis, i]
+                    trial = plastic[axis, i] + plastic_stiffness[i] * (u[axis, i] - below - drift[axis, i])
+                    drift[axis, i], below = u[axis, i] - below, u[axis, i]
+                    # Storeys yield in x and y separately.
+                    if abs(trial) > plastic_limit[i] and not (on_bearings and i == 0):
+                        lost += plastic_limit[i] * (abs(trial) - plastic_limit[i]) * compliance[i]
+                        trial = np.copysign(plastic_limit[i], trial)
+                    plastic[axis, i] = trial
+            # Bearings are round, and yield on a circle.
+            force = np.sqrt(plastic[0, 0] ** 2 + plastic[1, 0] ** 2) if on_bearings else 0.0
+            if force > plastic_limit[0]:
+                lost += plastic_limit[0] * (force - plastic_limit[0]) * compliance[0]
+                plastic[0, 0] *= plastic_limit[0] / force
+                plastic[1, 0] *= plastic_limit[0] / force
+            for axis in range(axes):
+                push = (
+                    ground[sample - 1, axis]
+                    + (ground[sample, axis] - ground[sample - 1, axis]) * part / parts
+                )
+                above = 0.0
+                for i in range(levels - 1, -1, -1):
+                    link = springs[i] * drift[axis, i] + plastic[axis, i]
+                    momentum[i] = masses[i] * (half[axis, i] - h / 2 * push) + h / 2 * (above - link)
+                    above = link
+                for i in range(levels):
+                    speed = 0.0
+                    for j in range(levels):
+                        speed += velocity_update[i, j] * momentum[j]
+                    v[axis, i], a[axis, i] = speed, (speed - half[axis, i]) * (2 / h)
+        collapsed = False
+        for axis in range(axes):
+            for i in range(levels):
+                history[0, i, sample, axis], history[1, i, sample, axis] = u[axis, i], v[axis, i]
+                history[2, i, sample, axis] = a[axis, i] + ground[sample, axis]
+                history[3, i, sample, axis] = plastic[axis, i]
+                collapsed |= abs(drift[axis, i]) > collapse_drifts[i]
+        dissipated[sample] = lost
+        if collapsed:
+            return history, dissipated, sample + 1
+    return history, dissipated, 0

@@ -1,0 +1,8 @@
+"""Model checks. Each runs the real solver and compares it with a closed form or a conserved quantity."""
+
+from physics.checks import building, ground, rover
+from physics.checks.check import Check, Result
+
+CHECKS: tuple[Check, ...] = (*ground.CHECKS, *building.CHECKS, *rover.CHECKS)
+
+__all__ = ["CHECKS", "Check", "Result"]

@@ -1,0 +1,84 @@
+"""What a model check is, and the runs that checks are made of."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from physics.ground.samples import Shaking
+from physics.scenario import Scenario, changed
+from physics.simulation import simulate, simulate_on
+from physics.trajectory import Trajectory
+from physics.units import Floats
+
+
+@dataclass(frozen=True)
+class Result:
+    name: str
+    subject: str
+    expected: float
+    got: float
+    tolerance: float  # the largest difference allowed, in the same unit
+    passed: bool
+    unit: str
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    subject: str
+    unit: str
+    measure: Callable[[], tuple[float, float]]  # the expected value, and the solver's
+    relative: float = 0.0
+    absolute: float = 0.0
+    slow: bool = False
+
+    def run(self) -> Result:
+        expected, got = map(float, self.measure())
+        tolerance = self.absolute + self.relative * abs(expected)
+        return Result(
+            self.name, self.subject, expected, got, tolerance, abs(got - expected) <= tolerance, self.unit
+        )
+
+
+def run(**tables: Any) -> Trajectory:
+    return simulate(changed(Scenario(), tables))
+
+
+def run_on(
+    dt: float, x: Floats, y: Floats | float = 0.0, z: Floats | float = 0.0, **tables: Any
+) -> Trajectory:
+    """A run under a ground acceleration given in m/s²."""
+    return simulate_on(
+        Shaking(dt, np.column_stack(np.broadcast_arrays(x, y, z))), changed(Scenario(), tables)
+    )
+
+
+def steady_amplitude(trajectory: Trajectory, values: Floats) -> float:
+    """The largest size of `values` late in a harmonic run, before the shaking fades."""
+    return float(np.abs(values[_late(trajectory)]).max())
+
+
+def steady_range(trajectory: Trajectory, values: Floats) -> float:
+    return float(np.ptp(values[_late(trajectory)]))
+
+
+def _late(trajectory: Trajectory) -> slice:
+    per_cycle = round(1 / trajectory.scenario.ground.frequency / trajectory.ground.dt)
+    return slice(-5 * per_cycle, -4 * per_cycle + 1)
+
+
+def threshold(happens: Callable[[float], bool], low: float, high: float) -> float:
+    """The value between `low` and `high` from which on something happens."""
+    for _ in range(30):
+        middle = (low + high) / 2
+        low, high = (low, middle) if happens(middle) else (middle, high)
+    return (low + high) / 2
+
+
+def swing_period(trajectory: Trajectory, values: Floats, start: float) -> float:
+    """The mean time between the upward zero crossings of `values` after `start`."""
+    rising = np.flatnonzero((values[:-1] < 0) & (values[1:] >= 0) & (trajectory.time[:-1] > start))
+    crossings = (rising + values[rising] / (values[rising] - values[rising + 1])) * trajectory.ground.dt
+    return float(np.diff(crossings).mean())

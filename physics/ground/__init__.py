@@ -1,0 +1,1 @@
+"""The first stage: how the ground moves."""

@@ -1,0 +1,159 @@
+"""The `[ground]` table."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import field_validator, model_validator
+
+from physics.errors import InputError
+from physics.ground.records.units import MAX_STEP, MIN_STEP, unit_named
+from physics.parameters import Parameter, Table
+
+SYNTHETIC_PGA = 0.1  # g
+SYNTHETIC_DURATION = 20.0  # s
+_NUMBERED_KINDS = {"0": "harmonic", "1": "sweep", "2": "pulse"}
+
+
+def _recorded(ground: "Ground") -> bool:
+    return ground.kind == "record"
+
+
+def _of_record(label: str, help: str, unit: str = "", **details: Any) -> Parameter:
+    return Parameter(label, help, unit, advanced=True, when=_recorded, **details)
+
+
+class Ground(Table):
+    kind: Annotated[
+        Literal["harmonic", "sweep", "pulse", "random", "record"],
+        Parameter(
+            "Kind",
+            "Steady shaking, a sweep from slow to fast, one pulse, a synthetic earthquake, or a record.",
+        ),
+    ] = "harmonic"
+    pga: Annotated[
+        float | None,
+        Parameter(
+            "Peak acceleration",
+            "The ground's largest horizontal acceleration. One factor scales all components.",
+            "g",
+            valid=(0, 10),
+            slider=(0, 1.5),
+            step=0.005,
+            unset=f"{SYNTHETIC_PGA} g, or as recorded",
+        ),
+    ] = None
+    frequency: Annotated[
+        float,
+        Parameter(
+            "Frequency",
+            "Of steady shaking; the middle of a sweep, which runs from a third of it to three times it; "
+            "or where a pulse or a synthetic earthquake is strongest.",
+            "Hz",
+            valid=(0.05, 50),
+            slider=(0.2, 10),
+            when=lambda ground: not _recorded(ground),
+        ),
+    ] = 1.25
+    seed: Annotated[
+        int,
+        Parameter(
+            "Seed",
+            "Each seed gives another synthetic earthquake, the same every time.",
+            valid=(0, 2**31 - 1),
+            slider=(0, 99),
+            step=1,
+            when=lambda ground: ground.kind == "random",
+        ),
+    ] = 1
+    direction: Annotated[
+        float,
+        Parameter(
+            "Direction",
+            "Turns the motion in plan, anticlockwise from x.",
+            "°",
+            valid=(-360, 360),
+            slider=(-180, 180),
+            step=1,
+            advanced=True,
+        ),
+    ] = 0.0
+    file: Annotated[str | None, _of_record("Record", "The record file, with all its channels.")] = None
+    file_y: Annotated[str | None, _of_record("Record for y", "A file with the y component.")] = None
+    file_z: Annotated[str | None, _of_record("Record for z", "A file with the vertical component.")] = None
+    units: Annotated[
+        str | None, _of_record("Unit", "The record's unit of acceleration, if the file states none.")
+    ] = None
+    dt: Annotated[
+        float | None,
+        _of_record("Step", "The record's step, if the file states none.", "s", valid=(MIN_STEP, MAX_STEP)),
+    ] = None
+    start: Annotated[
+        float,
+        _of_record(
+            "Trim start",
+            "Leave out the record before this time.",
+            "s",
+            valid=(0, 1e6),
+            slider=(0, 120),
+            step=0.1,
+        ),
+    ] = 0.0
+    end: Annotated[
+        float | None,
+        _of_record(
+            "Trim end",
+            "Leave out the record after this time.",
+            "s",
+            valid=(0, 1e6),
+            slider=(0, 120),
+            step=0.1,
+            unset="its last sample",
+        ),
+    ] = None
+    baseline: Annotated[
+        bool,
+        _of_record("Correct the baseline", "Subtract the straight line that fits the acceleration best."),
+    ] = False
+    highpass: Annotated[
+        float | None,
+        _of_record(
+            "High-pass filter",
+            "Remove frequencies below this one.",
+            "Hz",
+            valid=(0.001, 100),
+            slider=(0.02, 2),
+            unset="off",
+        ),
+    ] = None
+    lowpass: Annotated[
+        float | None,
+        _of_record(
+            "Low-pass filter",
+            "Remove frequencies above this one.",
+            "Hz",
+            valid=(0.01, 5000),
+            slider=(2, 50),
+            unset="off",
+        ),
+    ] = None
+
+    @field_validator("kind", mode="before")
+    @classmethod
+    def _kind_by_number(cls, kind: Any) -> Any:
+        return _NUMBERED_KINDS.get(str(kind).strip(), kind)
+
+    @field_validator("units")
+    @classmethod
+    def _known_unit(cls, units: str | None) -> str | None:
+        return None if units is None else unit_named(units, "ground.units").name
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if self.kind == "record" and self.file is None:
+            raise InputError("ground.kind is record, but no record is named; set ground.file.")
+        if self.end is not None and self.end <= self.start:
+            raise InputError(
+                f"ground.end = {self.end:g} is not after ground.start = {self.start:g}; raise it."
+            )
+        if self.highpass and self.lowpass and self.lowpass <= self.highpass:
+            raise InputError("ground.lowpass is not above ground.highpass, so nothing would pass; raise it.")
+        return self

@@ -1,0 +1,106 @@
+"""Zip and tar.gz archives as agencies and phyphox serve them: the channels of the one record inside."""
+
+import io
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import PurePosixPath
+
+from physics.errors import InputError, listing
+from physics.ground.records import headings
+from physics.ground.records.record import MissingDetail, NotAcceleration, Record
+from physics.ground.records.source import MAX_BYTES, Source
+
+_MAX_MEMBERS = 2000
+_DEEPEST_NESTING = 2
+_SECOND_CHOICE = ("table", "COSMOS V1", "K-NET borehole")  # served beside the corrected surface record
+
+
+def recognises(source: Source) -> bool:
+    return source.data.startswith((b"PK\3\4", b"PK\5\6", b"\x1f\x8b")) or source.data[257:262] == b"ustar"
+
+
+def read(source: Source, read_member: Callable[[Source], Record]) -> Record:
+    records: list[Record] = []
+    refusals: list[InputError] = []
+    for name, data in sorted(_members(source, source.data), key=lambda member: member[0]):
+        member = replace(source, name=f"{name} in {source.name}", data=data, cautions=[])
+        try:
+            record = read_member(member)
+        except (NotAcceleration, MissingDetail) as refusal:
+            refusals.append(refusal)
+        except InputError:
+            if _claims_acceleration(member):
+                raise
+        else:
+            title = PurePosixPath(source.name).stem if record.format == "table" else record.title
+            records.append(replace(record, title=title))
+    if not records:
+        telling = [refusal for refusal in refusals if isinstance(refusal, MissingDetail)]
+        raise (
+            telling[0] if telling else source.problem("holds no record of acceleration; unpack it and look.")
+        )
+    return _joined(source, [record for record in records if record.format not in _SECOND_CHOICE] or records)
+
+
+def _claims_acceleration(member: Source) -> bool:
+    """Whether a file that failed is a damaged record, and not notes or a listing."""
+    opening = member.data[:3000].decode("latin-1")
+    return any(headings.role_of(line) == headings.ACCELERATION for line in opening.splitlines())
+
+
+def _joined(source: Source, records: list[Record]) -> Record:
+    titles = list(dict.fromkeys(record.title for record in records))
+    names = [channel.name for record in records for channel in record.channels]
+    if len(titles) > 1:
+        examples = listing((f'"{title}"' for title in titles[:2]), "and")
+        raise source.problem(f"holds {len(titles)} records, such as {examples}; unpack it and open one.")
+    if len(records) > 1 and (
+        len(set(names)) < len(names) or (records[0].format == "table" and len(names) > 3)
+    ):
+        raise source.problem("holds several versions of its channels; unpack it and open the one you want.")
+    channels = tuple(channel for record in records for channel in record.channels)
+    source.cautions += [caution for record in records for caution in record.cautions]
+    return Record(titles[0], records[0].format, channels)
+
+
+def _members(source: Source, data: bytes) -> list[tuple[str, bytes]]:
+    files: list[tuple[str, bytes]] = []
+    pending, unpacked, seen = [(data, 0)], 0, 0
+    try:
+        while pending:
+            data, depth = pending.pop()
+            for name, size, load in _entries(data):
+                unpacked, seen = unpacked + size, seen + 1
+                if unpacked > MAX_BYTES or seen > _MAX_MEMBERS:
+                    raise source.problem(
+                        f"unpacks to more than {MAX_BYTES // 10**6} MB or {_MAX_MEMBERS} files; "
+                        "unpack it and open one record."
+                    )
+                path = PurePosixPath(name)
+                if path.name.startswith(".") or "meta" in path.parts[:-1]:  # macOS's and phyphox's own notes
+                    continue
+                if path.suffix.lower() not in (".zip", ".gz", ".tar", ".tgz"):
+                    files.append((path.name, load()))
+                elif depth < _DEEPEST_NESTING and not path.name.endswith(".ps.gz"):
+                    pending.append((load(), depth + 1))
+    except InputError:
+        raise
+    except (zipfile.BadZipFile, tarfile.TarError, zlib.error, OSError, EOFError, RuntimeError, ValueError):
+        raise source.problem("is a damaged or locked archive; download it again, or unpack it.") from None
+    return files
+
+
+def _entries(data: bytes) -> Iterator[tuple[str, int, Callable[[], bytes]]]:
+    if data.startswith(b"PK"):
+        with zipfile.ZipFile(io.BytesIO(data)) as zipped:
+            for info in zipped.infolist():
+                if not info.is_dir():
+                    yield info.filename, info.file_size, zipped.open(info).read
+    else:
+        with tarfile.open(fileobj=io.BytesIO(data)) as tarred:
+            for entry in tarred:
+                if entry.isfile() and (stream := tarred.extractfile(entry)):
+                    yield entry.name, entry.size, stream.read

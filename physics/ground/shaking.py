@@ -1,0 +1,64 @@
+"""The ground stage: a kind of motion, scaled to its peak and turned in plan."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from physics.errors import InputError
+from physics.ground import synthetic
+from physics.ground.parameters import SYNTHETIC_PGA, Ground
+from physics.ground.recorded import recorded
+from physics.ground.samples import Shaking
+from physics.motion import integrate
+from physics.units import GRAVITY, Floats
+
+WANDER_CORNER = 0.07  # Hz
+
+
+@dataclass(frozen=True)
+class GroundKind:
+    make: Callable[[Ground, float | None], Shaking]
+    default_pga: float | None = SYNTHETIC_PGA
+    # For a motion with one frequency at a time: that frequency, from the parameter and the run's progress.
+    tone: Callable[[float, float], Floats | float] | None = None
+
+
+KINDS = {
+    "harmonic": GroundKind(synthetic.harmonic, tone=lambda frequency, _progress: frequency),
+    "sweep": GroundKind(synthetic.sweep, tone=synthetic.sweep_frequency),
+    "pulse": GroundKind(synthetic.pulse),
+    "random": GroundKind(synthetic.random),
+    "record": GroundKind(recorded, default_pga=None),
+}
+
+
+def shake(ground: Ground, duration: float | None) -> Shaking:
+    kind = KINDS[ground.kind]
+    shaking = kind.make(ground, duration)
+    pga = kind.default_pga if ground.pga is None else ground.pga
+    scale = 1.0
+    if pga is not None:
+        peak = np.hypot(shaking.acceleration[:, 0], shaking.acceleration[:, 1]).max()
+        if peak == 0 and pga > 0:
+            raise InputError("The record has no horizontal motion to scale; leave ground.pga out.")
+        scale = pga * GRAVITY / peak if peak else 0.0
+    # Rounded so that a right angle leaves nothing in the other axis.
+    cos, sin = np.round([np.cos(np.radians(ground.direction)), np.sin(np.radians(ground.direction))], 15)
+    turn = np.array([[cos, sin, 0], [-sin, cos, 0], [0, 0, 1]])
+    return replace(shaking, acceleration=shaking.acceleration @ (scale * turn))
+
+
+def without_wander(acceleration: Floats, dt: float) -> Floats:
+    """The displacement under a measured acceleration, less the slow drift that its small errors add up to.
+
+    It starts and ends at zero. It is for drawing only: no result depends on it.
+    """
+    from scipy import fft
+
+    displacement = integrate(acceleration - acceleration.mean(axis=0), dt)[1]
+    displacement -= np.linspace(0, displacement[-1], len(displacement))
+    size = 2 * (len(displacement) - 1)
+    ratio = (fft.rfftfreq(size, dt) / WANDER_CORNER)[:, None]
+    spectrum = fft.rfft(np.concatenate([displacement, -displacement[-2:0:-1]]), axis=0)
+    return fft.irfft(spectrum * ratio**8 / (1 + ratio**8), size, axis=0)[: len(displacement)]

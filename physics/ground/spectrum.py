@@ -1,0 +1,135 @@
+"""The response spectrum: the peak response of an oscillator of each period to one record.
+
+The displacement D is the peak of the exact, continuous response from rest until the record's last sample. The
+pseudo-velocity is ωD and the pseudo-acceleration ω²D.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numba import njit
+from numpy.typing import ArrayLike
+
+from physics.errors import InputError
+from physics.ground.records.record import Record
+from physics.oscillator import advance, step_matrix
+from physics.units import GRAVITY, Floats
+
+SHORTEST_PERIOD, LONGEST_PERIOD = 0.001, 1000.0
+MAX_PERIODS = 10_000
+_FINE_ANGLE = 0.25  # rad of the oscillator's cycle between the points at which a peak is sought
+
+
+@dataclass(frozen=True)
+class Spectrum:
+    """Peak responses, one for each period."""
+
+    period_s: Floats
+    sd_m: Floats
+    psv_m_s: Floats
+    psa_g: Floats
+    damping: float
+    channel: str
+
+
+def response_spectrum(
+    record: Record, periods: ArrayLike | None = None, damping: float = 0.05, *, channel: str | None = None
+) -> Spectrum:
+    """The spectrum of the record's first horizontal channel, or of the one named.
+
+    `periods` are in seconds, by default 200 from 0.01 to 10. A period of 0 gives the peak ground acceleration.
+    """
+    try:
+        period_s = np.geomspace(0.01, 10, 200) if periods is None else np.array(periods, dtype=float).ravel()
+    except (TypeError, ValueError):
+        raise InputError(
+            "The periods are not all numbers; give them in seconds, such as 0.1,0.5,1."
+        ) from None
+    if not 0 < len(period_s) <= MAX_PERIODS:
+        raise InputError(
+            f"A spectrum has 1 to {MAX_PERIODS:,} periods, not {len(period_s):,}; give that many."
+        )
+    flexible = period_s != 0
+    if (wrong := period_s[flexible & ~((period_s >= SHORTEST_PERIOD) & (period_s <= LONGEST_PERIOD))]).size:
+        raise InputError(
+            f"The period {wrong[0]:g} is out of range; give periods from {SHORTEST_PERIOD} to {LONGEST_PERIOD:g} s."
+        )
+    if not 0 <= damping <= 1:
+        raise InputError(f"The damping {damping:g} is out of range; give a ratio from 0 to 1 (0.05 is 5%).")
+    chosen = record.channel(channel)
+    omega, displacement = np.zeros_like(period_s), np.zeros_like(period_s)
+    omega[flexible] = 2 * np.pi / period_s[flexible]
+    displacement[flexible] = peak_displacements(chosen.acceleration, chosen.dt, omega[flexible], damping)
+    acceleration = np.where(flexible, omega**2 * displacement / GRAVITY, chosen.pga_g)
+    return Spectrum(period_s, displacement, omega * displacement, acceleration, damping, chosen.name)
+
+
+def peak_displacements(ground: Floats, dt: float, omegas: Floats, damping: float) -> Floats:
+    """Step all oscillators together at the record's own step, then search finely where a peak could hide."""
+    ground = np.require(ground, requirements="CW")
+    stretch = max(32, len(ground) // 1024)
+    starts, peaks = _survey(ground, dt, omegas, float(damping), stretch)
+    return _refine(ground, dt, omegas, float(damping), stretch, starts, peaks)
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def _survey(ground: Floats, dt: float, omegas: Floats, damping: float, stretch: int) -> tuple[Floats, Floats]:
+    """For each stretch of samples and each oscillator: the state at its start, and the largest sampled |x|."""
+    count, stretches = len(omegas), (len(ground) - 2) // stretch + 1
+    m = np.empty((2, 4, count))
+    for k in range(count):
+        m[:, :, k] = step_matrix(omegas[k], damping, dt)
+    x, v = np.zeros(count), np.zeros(count)
+    starts, peaks = np.empty((stretches, 2, count)), np.empty((stretches, count))
+    for index in range(stretches):
+        peak = np.abs(x)
+        for k in range(count):
+            starts[index, 0, k], starts[index, 1, k] = x[k], v[k]
+        for step in range(index * stretch, min((index + 1) * stretch, len(ground) - 1)):
+            start, end = ground[step], ground[step + 1]
+            for k in range(count):  # innermost, so that the compiler steps several oscillators at once
+                x0, v0 = x[k], v[k]
+                x[k] = m[0, 0, k] * x0 + m[0, 1, k] * v0 + m[0, 2, k] * start + m[0, 3, k] * end
+                v[k] = m[1, 0, k] * x0 + m[1, 1, k] * v0 + m[1, 2, k] * start + m[1, 3, k] * end
+                peak[k] = max(peak[k], abs(x[k]))
+        for k in range(count):
+            peaks[index, k] = peak[k]
+    return starts, peaks
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def _refine(
+    ground: Floats, dt: float, omegas: Floats, damping: float, stretch: int, starts: Floats, peaks: Floats
+) -> Floats:
+    strongest = np.array(
+        [np.abs(ground[i * stretch : (i + 1) * stretch + 1]).max() for i in range(len(peaks))]
+    )
+    result = np.empty(len(omegas))
+    for k, omega in enumerate(omegas):
+        parts = int(omega * dt / _FINE_ANGLE) + 1
+        matrix = step_matrix(omega, damping, dt / parts)
+        # Between samples |x| can exceed them by its own swing, and by what the ground's push adds.
+        swing = 1 / np.cos(min(omega * dt / 2, 1.1))
+        push = min(dt * dt / 8, 0.5 / omega**2)
+        best = peaks[:, k].max()
+        for index in range(len(peaks)):
+            if peaks[index, k] * swing + strongest[index] * push <= best:
+                continue
+            x, v = starts[index, 0, k], starts[index, 1, k]
+            for step in range(index * stretch, min((index + 1) * stretch, len(ground) - 1)):
+                rise = (ground[step + 1] - ground[step]) / parts
+                for part in range(parts):
+                    start = ground[step] + part * rise
+                    x1, v1 = advance(matrix, x, v, start, start + rise)
+                    if v * v1 < 0:
+                        best = max(best, abs(_turning_point(x, v, x1, v1, dt / parts)))
+                    x, v = x1, v1
+        result[k] = best
+    return result
+
+
+@njit(cache=True, nogil=True)
+def _turning_point(x0: float, v0: float, x1: float, v1: float, dt: float) -> float:
+    """The cubic through both states, taken where the velocity changes sign."""
+    s = v0 / (v0 - v1)
+    return x0 + s * s * (3 - 2 * s) * (x1 - x0) + s * (1 - s) * dt * ((1 - s) * v0 - s * v1)

@@ -1,0 +1,115 @@
+"""Made-up ground motions, of any amplitude. Each starts smoothly and leaves the ground at rest where it began."""
+
+import numpy as np
+
+from physics.ground.parameters import SYNTHETIC_DURATION, Ground
+from physics.ground.samples import Shaking, step_count
+from physics.motion import integrate
+from physics.units import Floats
+
+SWEEP_REACH = 3.0  # a sweep runs from f / 3 to 3 f
+_SAMPLES_PER_CYCLE = 200
+_LONGEST_STEP = 0.005
+_FEWEST_STEPS = 400
+
+
+def harmonic(ground: Ground, duration: float | None) -> Shaking:
+    """A cosine that grows over its first two cycles and dies over its last two."""
+    time = _clock(duration, 1 / (_SAMPLES_PER_CYCLE * ground.frequency))
+    ramp = min(2 / ground.frequency, time[-1] / 2.5)
+    wave = np.cos(2 * np.pi * ground.frequency * time) * _fade(time, ramp, ramp)
+    return _along_x(time, _close(time, _centre(time, wave, ramp), ramp), "Steady shaking")
+
+
+def sweep(ground: Ground, duration: float | None) -> Shaking:
+    """A cosine of constant amplitude whose frequency rises by the same factor every second."""
+    slow, fast = ground.frequency / SWEEP_REACH, ground.frequency * SWEEP_REACH
+    time = _clock(duration, 2 / (_SAMPLES_PER_CYCLE * fast))
+    growth = np.log(fast / slow) / time[-1]
+    cycles = (sweep_frequency(ground.frequency, time / time[-1]) - slow) / growth
+    opening = min(np.log1p(1.5 * growth / slow) / growth, time[-1] / 2.5)
+    closing = min(2 / fast, time[-1] / 2.5)
+    wave = np.cos(2 * np.pi * cycles) * _fade(time, opening, closing)
+    return _along_x(time, _close(time, _centre(time, wave, opening), closing), "A sweep")
+
+
+def sweep_frequency(middle: float, progress: Floats | float) -> Floats:
+    """A sweep's frequency when the fraction `progress` of it has passed."""
+    return middle * np.power(SWEEP_REACH, 2 * np.asarray(progress) - 1)
+
+
+def pulse(ground: Ground, duration: float | None) -> Shaking:
+    """The Ricker wavelet (1 − 2s)·exp(−s), with s = (π f (t − t₀))²."""
+    time = _clock(duration, 1 / (_SAMPLES_PER_CYCLE * ground.frequency))
+    middle = time[np.searchsorted(time, min(max(2 / ground.frequency, 1.0), time[-1] / 2))]
+    s = (np.pi * ground.frequency * (time - middle)) ** 2
+    wave = (1 - 2 * s) * np.exp(-s) * _fade(time, middle / 4, middle / 4)
+    return _along_x(time, _close(time, wave, time[-1] - middle), "One pulse")
+
+
+def random(ground: Ground, duration: float | None) -> Shaking:
+    """Noise with the Kanai–Tajimi spectrum of a soil, under an envelope that rises, holds and decays."""
+    time = _clock(duration, 1 / (40 * ground.frequency))
+    progress = time / time[-1]
+    envelope = np.minimum(progress / 0.15, 1) ** 2 * np.exp(-5 * np.maximum(progress - 0.4, 0))
+    envelope *= _fade(time, 0.02 * time[-1], 0.1 * time[-1])
+    frequencies = np.fft.rfftfreq(len(time), time[1])
+    components = []
+    # Vertical shaking is typically weaker and faster than horizontal.
+    for axis, (strength, pitch) in enumerate([(1.0, 1.0), (0.8, 1.0), (0.55, 2.0)]):
+        # NumPy promises that RandomState's stream never changes, so a saved seed keeps its earthquake.
+        phases = np.random.RandomState([ground.seed, axis]).uniform(0, 2 * np.pi, len(frequencies))
+        amplitudes = _soil_spectrum(frequencies / (ground.frequency * pitch), frequencies)
+        wave = np.fft.irfft(amplitudes * np.exp(1j * phases), len(time)) * envelope
+        wave = _close(time, _centre(time, wave, 0.3 * time[-1]), 0.6 * time[-1])
+        components.append(strength * wave / wave.std())
+    return Shaking(time[1], np.column_stack(components), f"Synthetic earthquake {ground.seed}")
+
+
+def _soil_spectrum(ratio: Floats, frequencies: Floats) -> Floats:
+    soil_damping, low_corner, high_corner = 0.6, 0.15, 25.0
+    soil = np.abs((1 + 2j * soil_damping * ratio) / (1 - ratio**2 + 2j * soil_damping * ratio))
+    low_cut = ratio**4 / np.hypot(ratio**4, low_corner**4)
+    return soil * low_cut / np.hypot(1, (frequencies / high_corner) ** 4)
+
+
+def _clock(duration: float | None, longest_step: float) -> Floats:
+    length = duration or SYNTHETIC_DURATION
+    steps = step_count(length, min(longest_step, _LONGEST_STEP, length / _FEWEST_STEPS))
+    return np.linspace(0, length, steps + 1)
+
+
+def _along_x(time: Floats, wave: Floats, name: str) -> Shaking:
+    acceleration = np.zeros((len(time), 3))
+    acceleration[:, 0] = wave
+    return Shaking(time[1], acceleration, name)
+
+
+def _fade(time: Floats, opening: float, closing: float) -> Floats:
+    """0 to 1 and back in parabolic arcs. Over two whole cycles, such a ramp gives the ground no net push."""
+    ramp = np.clip(np.minimum(time / opening, (time[-1] - time) / closing), 0, 1)
+    return np.where(ramp < 0.5, 2 * ramp**2, 1 - 2 * (1 - ramp) ** 2)
+
+
+def _nudges(time: Floats, start: float, length: float) -> Floats:
+    """Two smooth accelerations within one stretch of time, which can set any velocity and displacement."""
+    angle = np.pi * np.clip((time - start) / length, 0, 1)
+    hump = np.sin(angle) ** 2
+    return np.column_stack([hump, hump * np.cos(angle)])
+
+
+def _centre(time: Floats, wave: Floats, opening: float) -> Floats:
+    """Adjust the opening so that the ground then swings about its starting place."""
+    nudges = _nudges(time, 0, opening)
+    displacement = integrate(np.column_stack([nudges, wave]), time[1])[1]
+    # Tapered weights keep an unfinished cycle at either end from passing for a trend.
+    displacement *= (np.sin(np.pi * time / time[-1]) ** 2)[:, None]
+    return wave - nudges @ np.linalg.lstsq(displacement[:, :2], displacement[:, 2])[0]
+
+
+def _close(time: Floats, wave: Floats, closing: float) -> Floats:
+    """Adjust the end so that the ground stops exactly where it began."""
+    nudges = _nudges(time, time[-1] - closing, closing)
+    velocity, displacement = integrate(np.column_stack([nudges, wave]), time[1])
+    final = np.array([velocity[-1], displacement[-1]])
+    return wave - nudges @ np.linalg.solve(final[:, :2], final[:, 2])

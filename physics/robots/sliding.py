@@ -1,0 +1,85 @@
+"""A block with Coulomb friction on a moving floor.
+
+u is the block's slip, a the floor's horizontal acceleration, and L = μ(g + a_z) the most that friction can give.
+
+    gripping   while |a| ≤ L
+    sliding    u″ = −a − L u′/|u′|
+
+A slide ends when u′ = 0 and friction can hold the block, not when |a| falls below L.
+"""
+
+import numpy as np
+from numba import njit
+
+from physics.motion import bulge, parabola
+from physics.units import GRAVITY, Floats
+
+# Near a stop the direction of friction changes fast, so the steps are shorter there.
+_SLIDING_STEP, _STOPPING_STEP = 1e-3, 2e-4
+_FEWEST_SLIDING_PARTS, _FEWEST_STOPPING_PARTS = 2, 16
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def friction_step(vx: float, vy: float, impulse: float) -> tuple[float, float]:
+    """The slip velocity left after friction has given at most `impulse` per unit mass. It sticks exactly."""
+    speed = np.sqrt(vx * vx + vy * vy)
+    if speed <= impulse:
+        return 0.0, 0.0
+    return vx - impulse * (vx / speed), vy - impulse * (vy / speed)
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def _slide_step(
+    vx: float, vy: float, ax: float, ay: float, limit: float, h: float
+) -> tuple[float, float, float, float, float]:
+    """One step under constant forces: the new velocity, the move, and the length of the way."""
+    speed = np.sqrt(vx * vx + vy * vy)
+    braking = (ax * vx + ay * vy) / speed + limit if speed > 0 else 0.0
+    # Friction opposes the old velocity until the block stops, or else for half of the step.
+    stops = speed <= braking * h
+    first = 0.0 if speed == 0 else speed / braking if stops else h / 2
+    mx, my = vx, vy
+    if speed > 0:
+        mx -= (ax + limit * vx / speed) * first
+        my -= (ay + limit * vy / speed) * first
+    rest = h - first
+    wx, wy = friction_step(mx - ax * rest, my - ay * rest, limit * rest)
+    x1, y1, x2, y2 = (vx + mx) * first / 2, (vy + my) * first / 2, (mx + wx) * rest / 2, (my + wy) * rest / 2
+    return wx, wy, x1 + x2, y1 + y2, np.sqrt(x1 * x1 + y1 * y1) + np.sqrt(x2 * x2 + y2 * y2)
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def slide(
+    acceleration: Floats, velocity: Floats, dt: float, friction: float, half_width: float
+) -> tuple[Floats, Floats, float, int, Floats]:
+    """Slide from rest until the run ends or the block passes the edge of a square floor.
+
+    Returns the position (samples, 3), the way travelled so far (samples,), the peak slip, the first sample
+    past the edge (the number of samples if there is none), and the last slip velocity.
+    """
+    samples = len(acceleration)
+    position, travelled = np.zeros((samples, 3)), np.zeros(samples)
+    x = y = vx = vy = way = peak_squared = 0.0
+    for step in range(samples - 1):
+        x0, y0, z0 = acceleration[step, 0], acceleration[step, 1], acceleration[step, 2]
+        x1, y1, z1 = acceleration[step + 1, 0], acceleration[step + 1, 1], acceleration[step + 1, 2]
+        bx, by = bulge(acceleration, velocity, dt, step, 0), bulge(acceleration, velocity, dt, step, 1)
+        demand = np.sqrt(max(x0 * x0 + y0 * y0, x1 * x1 + y1 * y1)) + abs(bx) + abs(by)
+        speed = np.sqrt(vx * vx + vy * vy)
+        if speed > 0 or demand > friction * (GRAVITY + min(z0, z1)):
+            if speed > (demand + friction * (GRAVITY + max(z0, z1))) * dt:
+                parts = max(_FEWEST_SLIDING_PARTS, int(dt / _SLIDING_STEP))
+            else:
+                parts = max(_FEWEST_STOPPING_PARTS, int(dt / _STOPPING_STEP))
+            for part in range(parts):
+                middle = (part + 0.5) / parts
+                limit = friction * max(0.0, GRAVITY + z0 + (z1 - z0) * middle)
+                ax, ay = parabola(x0, x1, bx, middle), parabola(y0, y1, by, middle)
+                vx, vy, dx, dy, length = _slide_step(vx, vy, ax, ay, limit, dt / parts)
+                x, y, way = x + dx, y + dy, way + length
+                peak_squared = max(peak_squared, x * x + y * y)
+                if max(abs(x), abs(y)) > half_width:
+                    position[step + 1 :, 0], position[step + 1 :, 1], travelled[step + 1 :] = x, y, way
+                    return position, travelled, np.sqrt(peak_squared), step + 1, np.array([vx, vy])
+        position[step + 1, 0], position[step + 1, 1], travelled[step + 1] = x, y, way
+    return position, travelled, np.sqrt(peak_squared), samples, np.array([vx, vy])

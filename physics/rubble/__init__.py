@@ -1,0 +1,1 @@
+"""The rubble beside the building."""

@@ -1,0 +1,105 @@
+"""A run in a few numbers."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from physics.building.energy import Energy
+from physics.building.structure import Structure
+from physics.building.sway import Sway
+from physics.motion import Motion, peak_acceleration, peak_displacement
+from physics.robots.path import BodyPath
+from physics.rubble.climbing import Climb
+from physics.units import GRAVITY, Floats
+
+
+@dataclass(frozen=True)
+class Summary:
+    """Peaks are horizontal resultants of the continuous response, and never exaggerated.
+
+    Lists over storeys or floors run from the lowest up. The manual's page on commands describes each field.
+    """
+
+    outcome: str
+    duration_s: float
+    peak_ground_acceleration_g: float
+    peak_roof_drift_m: float
+    periods_s: tuple[float, ...]
+    peak_floor_acceleration_g: float
+    slip_distance_m: float
+    peak_slip_m: float
+    final_slip_m: tuple[float, float]
+    peak_tilt_deg: float
+    climb_limit_deg: float
+    climb_limited_by: str
+    can_climb: bool
+    final_roof_drift_m: float
+    peak_storey_drifts_m: tuple[float, ...]
+    peak_floor_accelerations_g: tuple[float, ...]
+    peak_base_shear_ratio: float
+    storey_ductilities: tuple[float, ...] | None
+    peak_isolator_drift_m: float | None
+    peak_tuned_mass_stroke_m: float | None
+    mode_shapes: tuple[tuple[float, ...], ...]
+    energy_j: dict[str, float]
+
+
+def summarise(
+    structure: Structure,
+    ground: Motion,
+    sway: Sway,
+    floor: Motion,
+    robot: BodyPath,
+    climb: Climb,
+    energy: Energy,
+) -> Summary:
+    def peak(drift: Floats, velocity: Floats) -> float:
+        return float(peak_displacement(drift, velocity, ground.dt))
+
+    def link_peak(level: int) -> float:
+        return peak(sway.link_drift(level), sway.link_velocity(level))
+
+    def peak_g(acceleration: Floats, relative_velocity: Floats) -> float:
+        return (
+            float(peak_acceleration(acceleration, relative_velocity + ground_velocity, ground.dt)) / GRAVITY
+        )
+
+    def ductility(level: int) -> float:
+        """Storeys yield in x and y separately, so the worse of the two counts."""
+        drift, velocity = sway.link_drift(level), sway.link_velocity(level)
+        return max(peak(drift * axis, velocity * axis) for axis in np.eye(2)) / float(
+            structure.yield_drifts[level]
+        )
+
+    ground_velocity = np.ascontiguousarray(ground.velocity[:, :2])
+    floors = range(len(structure.masses))[structure.floors]
+    shares = structure.masses / structure.masses.sum()
+    whole_mass = peak_g(np.tensordot(shares, sway.acceleration, 1), np.tensordot(shares, sway.velocity, 1))
+    return Summary(
+        outcome="collapsed" if sway.collapsed else robot.outcome,
+        duration_s=round(ground.duration, 9),
+        peak_ground_acceleration_g=ground.peak_horizontal_acceleration() / GRAVITY,
+        peak_roof_drift_m=peak(sway.drift[structure.roof], sway.velocity[structure.roof]),
+        periods_s=tuple(float(f"{period:.12g}") for period in structure.periods),
+        peak_floor_acceleration_g=floor.peak_horizontal_acceleration() / GRAVITY,
+        slip_distance_m=robot.slip_distance,
+        peak_slip_m=robot.peak_slip,
+        final_slip_m=robot.final_slip,
+        peak_tilt_deg=float(np.degrees(robot.peak_tilt)),
+        climb_limit_deg=climb.limit_deg,
+        climb_limited_by=climb.limited_by,
+        can_climb=climb.possible,
+        final_roof_drift_m=float(np.hypot(*sway.drift[structure.roof, -1])),
+        peak_storey_drifts_m=tuple(map(link_peak, floors)),
+        peak_floor_accelerations_g=tuple(
+            peak_g(sway.acceleration[level], sway.velocity[level]) for level in floors
+        ),
+        peak_base_shear_ratio=whole_mass * GRAVITY * float(structure.masses.sum()) / structure.weight,
+        storey_ductilities=tuple(map(ductility, floors))
+        if structure.plastic_stiffness[structure.roof]
+        else None,
+        peak_isolator_drift_m=link_peak(0) if structure.isolated else None,
+        peak_tuned_mass_stroke_m=link_peak(structure.roof + 1) if structure.has_tuned_mass else None,
+        mode_shapes=tuple(map(tuple, structure.mode_shapes[structure.floors].T.tolist())),
+        energy_j={name: float(values[-1]) for name, values in vars(energy).items()},
+    )

@@ -1,0 +1,138 @@
+"""A finished run, which can be looked up at any time."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from physics.building.energy import Energy, energy_of
+from physics.building.structure import Structure
+from physics.building.sway import Sway
+from physics.ground.samples import Shaking
+from physics.ground.shaking import without_wander
+from physics.motion import Motion, integrate
+from physics.robots.path import BodyPath, Contact
+from physics.rubble.climbing import Climb
+from physics.scenario import Scenario
+from physics.summary import Summary, summarise
+from physics.units import GRAVITY, Floats
+
+
+@dataclass(frozen=True)
+class Instant:
+    """Everything that a picture needs to know about one moment."""
+
+    time: float
+    ground: Floats  # (3,) m, from where it began
+    rock: Floats  # (3,) m; the same as the ground unless there is soil between them
+    ground_acceleration: Floats  # (3,) m/s²
+    drifts: Floats  # (levels, 2) m, relative to the ground
+    floor_acceleration: Floats  # (3,) m/s², of the robot's floor
+    position: Floats  # (3,) m, of the robot on its floor
+    orientation: Floats  # (4,)
+    contact: Contact
+    signals: dict[str, float]
+    collapsed: bool
+
+
+@dataclass(frozen=True, repr=False)
+class Trajectory:
+    """What `simulate` returns. Programs can rely on `scenario`, `summary`, `duration`, `title` and `table()`."""
+
+    scenario: Scenario
+    rock: Shaking
+    surface: Shaking
+    ground: Motion
+    structure: Structure
+    sway: Sway
+    floor: Motion
+    robot: BodyPath
+    climb: Climb
+
+    def __repr__(self) -> str:
+        return f"<Trajectory {self.title!r}: {self.duration:g} s, {self.summary.outcome}>"
+
+    @property
+    def duration(self) -> float:
+        return self.ground.duration
+
+    @property
+    def title(self) -> str:
+        return self.scenario.title or self.rock.name
+
+    @cached_property
+    def summary(self) -> Summary:
+        return summarise(
+            self.structure, self.ground, self.sway, self.floor, self.robot, self.climb, self.energy
+        )
+
+    @cached_property
+    def time(self) -> Floats:
+        return np.arange(len(self.ground.acceleration)) * self.ground.dt
+
+    @cached_property
+    def energy(self) -> Energy:
+        return energy_of(self.structure, self.ground, self.sway)
+
+    @property
+    def roof_drift(self) -> Floats:
+        return self.sway.drift[self.structure.roof]
+
+    @cached_property
+    def ground_displacement(self) -> Floats:
+        """(samples, 3) m, as drawn: under a record, without its wander."""
+        return self._displacement(self.surface)
+
+    @cached_property
+    def rock_displacement(self) -> Floats:
+        return self.ground_displacement if self.rock is self.surface else self._displacement(self.rock)
+
+    def _displacement(self, shaking: Shaking) -> Floats:
+        acceleration = shaking.resampled(self.ground.dt)
+        whole = (
+            without_wander(acceleration, self.ground.dt)
+            if shaking.wanders
+            else integrate(acceleration, self.ground.dt)[1]
+        )
+        return whole[: len(self.time)]
+
+    def at(self, time: float) -> Instant:
+        """The state at `time`, which is held within the run."""
+        time = min(max(time, 0.0), self.duration)
+        step = min(int(time / self.ground.dt), len(self.time) - 2)
+        fraction = min(time / self.ground.dt - step, 1.0)
+
+        def between(samples: Floats) -> Floats:
+            return samples[step] + fraction * (samples[step + 1] - samples[step])
+
+        velocity = self.sway.velocity
+        bend = (velocity[:, step] - velocity[:, step + 1]) * (self.ground.dt * fraction * (1 - fraction) / 2)
+        orientation = between(self.robot.orientation)
+        return Instant(
+            time=time,
+            ground=between(self.ground_displacement),
+            rock=between(self.rock_displacement),
+            ground_acceleration=between(self.ground.acceleration),
+            drifts=between(self.sway.drift.swapaxes(0, 1)) + bend,
+            floor_acceleration=between(self.floor.acceleration),
+            position=between(self.robot.position),
+            orientation=orientation / np.linalg.norm(orientation),
+            contact=Contact(int(self.robot.contact[step + (fraction > 0)])),
+            signals={name: float(between(signal.values)) for name, signal in self.robot.signals.items()},
+            collapsed=self.sway.collapsed and time >= self.duration - self.ground.dt,
+        )
+
+    def table(self) -> dict[str, Floats]:
+        """The time histories as named columns, with the unit in each name: what `simulate -o` writes."""
+        histories = {
+            "ground_acceleration_{}_g": self.ground.acceleration / GRAVITY,
+            "roof_drift_{}_m": self.roof_drift,
+            "floor_acceleration_{}_g": self.floor.acceleration[:, :2] / GRAVITY,
+            "slip_{}_m": self.robot.position[:, :2],
+        }
+        columns = {"time_s": self.time}
+        for name, values in histories.items():
+            columns |= {name.format(axis): column for axis, column in zip("xyz", values.T, strict=False)}
+        return columns | {
+            f"{name}_{signal.unit}": signal.values for name, signal in self.robot.signals.items()
+        }
