@@ -42,6 +42,11 @@ class Sway:
     def link_drift(self, level: int) -> Floats:
         return self.drift[level] - self.drift[level - 1] if level else self.drift[0]
 
+    def link_force(self, structure: Structure, level: int) -> Floats:
+        """(samples, 2) N: its stiffness's force, net of P-delta and without the damping."""
+        elastic = (structure.springs - structure.leaning)[level] * self.link_drift(level)
+        return elastic if self.plastic_force is None else elastic + self.plastic_force[level]
+
     def link_velocity(self, level: int) -> Floats:
         return self.velocity[level] - self.velocity[level - 1] if level else self.velocity[0]
 

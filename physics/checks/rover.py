@@ -12,7 +12,7 @@ _ON_THE_GROUND = {"friction": 0.3, "floor": 0}
 
 def _onset() -> tuple[float, float]:
     def slips(pga: float) -> bool:
-        return run(duration=5, ground={"pga": pga}, robot=_ON_THE_GROUND).robot.slip_distance > 0
+        return run(duration=5, ground={"pga": pga}, robot=_ON_THE_GROUND).robot.outcome == "slipped"
 
     return 0.3, threshold(slips, 0.1, 0.6)
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import IntEnum
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -44,6 +45,11 @@ class BodyPath:
     @property
     def outcome(self) -> str:
         return OUTCOMES[Contact(int(self.contact.max()))]
+
+    def episodes(self) -> list[tuple[Contact, int, int]]:
+        """Each unbroken stretch of one contact state: the state, its first sample, and the one after its last."""
+        edges = [0, *(np.flatnonzero(np.diff(self.contact)) + 1).tolist(), len(self.contact)]
+        return [(Contact(int(self.contact[first])), first, end) for first, end in pairwise(edges)]
 
     @property
     def peak_tilt(self) -> float:

@@ -7,8 +7,7 @@ import numpy as np
 from physics.parameters import Parameter, Table
 from physics.robots.footing import Footing, fall
 from physics.robots.path import UPRIGHT, BodyPath, Contact, Signal
-from physics.robots.sliding import slide
-from physics.units import GRAVITY
+from physics.robots.sliding import friction_history, slide
 
 
 class Rover(Table):
@@ -72,23 +71,28 @@ class Rover(Table):
 
     def ride(self, footing: Footing) -> BodyPath:
         floor = footing.motion
-        position, travelled, peak, first_off, velocity = slide(
+        position, velocity, travelled, peak, first_off = slide(
             floor.acceleration, floor.velocity, floor.dt, self.friction, footing.half_width
         )
-        final_slip = position[-1, :2].copy()
-        contact = np.where(np.diff(travelled, prepend=0) > 0, Contact.SLIPPING, Contact.GRIPPING).astype(
-            np.int8
+        (limit, friction_x, friction_y), slipping = friction_history(
+            floor.acceleration, velocity, travelled, self.friction
         )
+        contact = np.where(slipping, Contact.SLIPPING, Contact.GRIPPING).astype(np.int8)
+        final_slip = position[-1, :2].copy()
         if first_off < len(position):
             reach = 0.8 * max(self.wheelbase, self.track)
-            position[first_off:] = fall(footing, first_off, final_slip, velocity, reach)
-            contact[first_off:] = Contact.FALLEN
-        limit = self.friction * np.maximum(GRAVITY + floor.acceleration[:, 2], 0) / GRAVITY
+            position[first_off:] = fall(footing, first_off, final_slip, velocity[first_off], reach)
+            contact[first_off:], friction_x[first_off:], friction_y[first_off:] = Contact.FALLEN, 0, 0
         return BodyPath(
             position=position,
             orientation=np.broadcast_to(UPRIGHT, (len(position), 4)),
             contact=contact,
-            signals={"slip_distance": Signal("m", travelled), "friction_limit": Signal("g", limit)},
+            signals={
+                "slip_distance": Signal("m", travelled),
+                "friction_limit": Signal("g", limit),
+                "friction_x": Signal("g", friction_x),
+                "friction_y": Signal("g", friction_y),
+            },
             slip_distance=float(travelled[-1]),
             peak_slip=float(peak),
             final_slip=(float(final_slip[0]), float(final_slip[1])),

@@ -10,6 +10,7 @@ A slide ends when u′ = 0 and friction can hold the block, not when |a| falls b
 
 import numpy as np
 from numba import njit
+from numpy.typing import NDArray
 
 from physics.motion import bulge, parabola
 from physics.units import GRAVITY, Floats
@@ -17,6 +18,11 @@ from physics.units import GRAVITY, Floats
 # Near a stop the direction of friction changes fast, so the steps are shorter there.
 _SLIDING_STEP, _STOPPING_STEP = 1e-3, 2e-4
 _FEWEST_SLIDING_PARTS, _FEWEST_STOPPING_PARTS = 2, 16
+
+
+def friction_needed(horizontal: Floats, upward: Floats | float) -> Floats:
+    """The least μ that grips a floor with these accelerations, (samples, 2) and (samples,)."""
+    return np.hypot(horizontal[:, 0], horizontal[:, 1]) / np.maximum(GRAVITY + upward, 1e-6)
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
@@ -51,14 +57,14 @@ def _slide_step(
 @njit(cache=True, nogil=True, error_model="numpy")
 def slide(
     acceleration: Floats, velocity: Floats, dt: float, friction: float, half_width: float
-) -> tuple[Floats, Floats, float, int, Floats]:
+) -> tuple[Floats, Floats, Floats, float, int]:
     """Slide from rest until the run ends or the block passes the edge of a square floor.
 
-    Returns the position (samples, 3), the way travelled so far (samples,), the peak slip, the first sample
-    past the edge (the number of samples if there is none), and the last slip velocity.
+    Returns the position (samples, 3), the slip velocity (samples, 2), the way travelled so far (samples,),
+    the peak slip, and the first sample past the edge (the number of samples if there is none).
     """
     samples = len(acceleration)
-    position, travelled = np.zeros((samples, 3)), np.zeros(samples)
+    position, slip_velocity, travelled = np.zeros((samples, 3)), np.zeros((samples, 2)), np.zeros(samples)
     x = y = vx = vy = way = peak_squared = 0.0
     for step in range(samples - 1):
         x0, y0, z0 = acceleration[step, 0], acceleration[step, 1], acceleration[step, 2]
@@ -80,6 +86,28 @@ def slide(
                 peak_squared = max(peak_squared, x * x + y * y)
                 if max(abs(x), abs(y)) > half_width:
                     position[step + 1 :, 0], position[step + 1 :, 1], travelled[step + 1 :] = x, y, way
-                    return position, travelled, np.sqrt(peak_squared), step + 1, np.array([vx, vy])
+                    slip_velocity[step + 1, 0], slip_velocity[step + 1, 1] = vx, vy
+                    return position, slip_velocity, travelled, np.sqrt(peak_squared), step + 1
         position[step + 1, 0], position[step + 1, 1], travelled[step + 1] = x, y, way
-    return position, travelled, np.sqrt(peak_squared), samples, np.array([vx, vy])
+        slip_velocity[step + 1, 0], slip_velocity[step + 1, 1] = vx, vy
+    return position, slip_velocity, travelled, np.sqrt(peak_squared), samples
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def friction_history(
+    acceleration: Floats, slip_velocity: Floats, travelled: Floats, friction: float
+) -> tuple[Floats, NDArray[np.bool_]]:
+    """Friction's limit and its force in x and y (3, samples), over the weight; and whether the block slips."""
+    force, slipping = np.empty((3, len(travelled))), np.empty(len(travelled), dtype=np.bool_)
+    for sample in range(len(travelled)):
+        limit = friction * max(0.0, 1 + acceleration[sample, 2] / GRAVITY)
+        x, y = acceleration[sample, 0] / GRAVITY, acceleration[sample, 1] / GRAVITY
+        vx, vy = slip_velocity[sample, 0], slip_velocity[sample, 1]
+        # A peak that only grazes the limit is a slip too, though it may be too brief to move the block.
+        grazes = x * x + y * y > limit * limit * (1 + 1e-12)
+        slipping[sample] = grazes or (sample > 0 and travelled[sample] > travelled[sample - 1])
+        if vx != 0 or vy != 0:
+            scale = -limit / np.sqrt(vx * vx + vy * vy)
+            x, y = scale * vx, scale * vy
+        force[0, sample], force[1, sample], force[2, sample] = limit, x, y
+    return force, slipping

@@ -1,0 +1,168 @@
+"""The named cameras. Each gives the shot for one pose, in the side view or in 3D."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from physics.robots.path import Contact
+from physics.units import Floats
+from scenes.shot import Box, Shot, ease
+from scenes.staging import HALF, Pose, Staging
+
+_SIDE = Shot((0, 0, 0), 1)
+_OVERVIEW = Shot((0, 0, 0), 1, azimuth=-27, elevation=15, lens=40)
+_ORBIT_SPEED = 9.0  # degrees a second of film
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """The stretch of a run that is being shown, and how fast. Moving cameras pace themselves by it."""
+
+    start: float
+    end: float
+    speed: float = 1.0
+
+
+@dataclass(frozen=True)
+class Viewfinder:
+    """What the cameras of one picture have to go by."""
+
+    staging: Staging
+    subjects: Floats  # points to keep in sight
+    aspect: float
+    margins: Box  # the part of the picture that they may fill
+    inset: Box | None  # a part that they must stay out of
+    schedule: Schedule
+
+    def framing(self, direction: Shot) -> Shot:
+        staging = self.staging
+        below = staging.section_depth if staging.has_soil or not direction.lens else 0
+        points = np.vstack([self.subjects, [(x, -HALF - 1.4, -below) for x in (-2, 2)]])
+        return _framing(direction, points.round(3).tobytes(), self.aspect, self.margins, self.inset)
+
+    @cached_property
+    def climax(self) -> float:
+        """The middle of the largest slip on the schedule, or failing that the time of the largest drift."""
+        trajectory = self.staging.trajectory
+        first, last = np.minimum(
+            np.searchsorted(trajectory.time, [self.schedule.start, self.schedule.end]),
+            len(trajectory.time) - 1,
+        )
+        travelled = trajectory.robot.signals["slip_distance"].values
+        slips = [
+            (max(start - 1, first), min(end - 1, last))
+            for contact, start, end in trajectory.robot.episodes()
+            if contact is not Contact.GRIPPING and start <= last and end > first
+        ]
+        if slips:
+            start, end = max(slips, key=lambda slip: travelled[slip[1]] - travelled[slip[0]])
+            return float(trajectory.time[start] + trajectory.time[end]) / 2
+        return float(trajectory.time[first + np.hypot(*trajectory.roof_drift[first : last + 1].T).argmax()])
+
+
+@lru_cache(maxsize=64)
+def _framing(direction: Shot, packed_points: bytes, aspect: float, margins: Box, inset: Box | None) -> Shot:
+    points = np.frombuffer(packed_points).reshape(-1, 3)
+    if inset is None:
+        return direction.fitted(points, aspect, margins)
+    left, bottom, right, top = margins
+    # Give way to the inset sideways or downwards, whichever leaves the subject larger.
+    beside, under = min(right, inset[0] - 0.02), min(top, max(inset[1] - 0.02, bottom + 0.2))
+    shots = []
+    for far_right, far_top in ((beside, top), (right, under)):
+        for share in np.linspace(0, 1, 5):
+            box = (left, bottom, right + (far_right - right) * share, top + (far_top - top) * share)
+            shot = direction.fitted(points, aspect, box)
+            if not (shot.project(points, aspect) > inset[:2]).all(axis=1).any():
+                break
+        shots.append(shot)
+    return min(shots, key=lambda shot: shot.extent)
+
+
+def _overview(finder: Viewfinder, _pose: Pose, flat: bool) -> Shot:
+    return finder.framing(_SIDE if flat else _OVERVIEW)
+
+
+def _front(finder: Viewfinder, _pose: Pose, _flat: bool) -> Shot:
+    return finder.framing(replace(_OVERVIEW, azimuth=0, elevation=9, lens=30))
+
+
+def _top(finder: Viewfinder, _pose: Pose, _flat: bool) -> Shot:
+    return finder.framing(replace(_OVERVIEW, azimuth=0, elevation=89, lens=14))
+
+
+def near_robot(staging: Staging, pose: Pose, aspect: float, flat: bool, room: float) -> Shot:
+    """Rides with the floor, so that the robot is seen to slide on it, and follows once the robot strays far."""
+    size = staging.robot_size
+    leash = 0.5 * size
+    slip = pose.robot - pose.home
+    aim = pose.robot - leash * np.tanh(slip / leash) * (1, 1, 0) + (0, 0, 0.36 * staging.robot_height)
+    extent = room * max(1.55 * staging.robot_height, 2.2 * size / aspect)
+    return (
+        Shot(tuple(aim), extent)
+        if flat
+        else Shot(tuple(aim), 1.1 * extent, azimuth=-24, elevation=17, lens=36)
+    )
+
+
+def _follow(finder: Viewfinder, pose: Pose, flat: bool) -> Shot:
+    return near_robot(finder.staging, pose, finder.aspect, flat, room=1.9)
+
+
+def _eye(finder: Viewfinder, pose: Pose, _flat: bool) -> Shot:
+    staging = finder.staging
+    lens = pose.robot + pose.robot_turn @ (
+        0.4 * staging.trajectory.scenario.robot.wheelbase,
+        0,
+        0.95 * staging.robot_height,
+    )
+    shot = Shot((0, 0, 0), 5.0, azimuth=-90, elevation=10, lens=62)
+    return replace(shot, aim=tuple(lens - shot.distance * shot.axes[2]))
+
+
+def _orbit(finder: Viewfinder, pose: Pose, _flat: bool) -> Shot:
+    schedule = finder.schedule
+    sweep = _ORBIT_SPEED * (schedule.end - schedule.start) / schedule.speed
+    first = _OVERVIEW.azimuth - min(sweep / 3, 30)
+    # Framed from all round at once, so that the picture does not breathe as the camera circles.
+    around = [finder.framing(replace(_OVERVIEW, azimuth=azimuth)) for azimuth in range(0, 360, 45)]
+    aim = np.mean([shot.aim for shot in around], axis=0)
+    extent = max(shot.extent + abs((shot.aim - aim) @ shot.axes[0]) / finder.aspect for shot in around)
+    azimuth = first + _ORBIT_SPEED * (pose.instant.time - schedule.start) / schedule.speed
+    return replace(_OVERVIEW, aim=tuple(aim), extent=extent, azimuth=azimuth)
+
+
+def _cinematic(finder: Viewfinder, pose: Pose, flat: bool) -> Shot:
+    """Opens wide, closes in on the robot for its largest slip, and pulls back."""
+    start, end, time = finder.schedule.start, finder.schedule.end, pose.instant.time
+    span = end - start
+    climax = min(max(finder.climax, start + 0.12 * span), end - 0.12 * span)
+    hold, move = min(0.12 * span, 2 * finder.schedule.speed), min(0.25 * span, 4 * finder.schedule.speed)
+    arrive, leave = max(climax - hold, start + 0.1 * span), min(climax + hold, end - 0.1 * span)
+    closeness = min(
+        ease(1 + (time - arrive) / min(move, arrive - start)),
+        ease(1 - (time - leave) / min(move, end - leave)),
+    )
+    shot = _overview(finder, pose, flat).blended(_follow(finder, pose, flat), closeness)
+    return shot if flat else replace(shot, azimuth=shot.azimuth + 16 * ((time - start) / span - 0.5))
+
+
+CAMERAS: dict[str, Callable[[Viewfinder, Pose, bool], Shot]] = {
+    "overview": _overview,
+    "front": _front,
+    "top": _top,
+    "follow": _follow,
+    "eye": _eye,
+    "orbit": _orbit,
+    "cinematic": _cinematic,
+}
+
+
+def shot_for(finder: Viewfinder, pose: Pose) -> Shot:
+    """The side view's shot, the 3D view's, or one on the way between them."""
+    view = finder.staging.view
+    flat = CAMERAS[view.side_camera](finder, pose, True).adjusted(view.pan) if pose.depth < 1 else None
+    deep = CAMERAS[view.camera](finder, pose, False).adjusted(view.orbit) if pose.depth > 0 else None
+    return flat.blended(deep, pose.depth) if flat and deep else flat or deep or _SIDE

@@ -1,0 +1,109 @@
+"""The inset that shows the robot from near by, with a gauge of the demand against the friction limit."""
+
+from functools import lru_cache
+
+import numpy as np
+from PIL import Image, ImageDraw
+from vtkmodules.vtkRenderingCore import vtkRenderer
+
+from physics.units import GRAVITY
+from scenes import words
+from scenes.cameras import near_robot
+from scenes.lens import aim_camera, background_of
+from scenes.lettering import line_height, tag, width_of, write
+from scenes.shot import Box
+from scenes.staging import Pose, Staging
+from scenes.stickers import Sticker
+from scenes.theme import Theme, hex_of, mix
+
+
+def inset_box(size: tuple[int, int], em: int) -> Box | None:
+    """Its place in a picture of that size; None if the picture has no room for it."""
+    width = min(max(0.27 * size[0], 14.5 * em), 0.8 * size[1], 0.46 * size[0])
+    height, gap = 0.52 * width + _gauge_height(em), 0.6 * em
+    if width < 12 * em or height > 0.72 * size[1]:
+        return None
+    left, bottom, right, top = np.round(
+        [size[0] - gap - width, size[1] - gap - height, size[0] - gap, size[1] - gap]
+    )
+    return left / size[0], bottom / size[1], right / size[0], top / size[1]
+
+
+def _gauge_height(em: int) -> int:
+    return round(2.7 * em)
+
+
+class CloseUp:
+    def __init__(self, main: vtkRenderer) -> None:
+        self._main = main
+        self.renderer = vtkRenderer()
+        self.renderer.SetLayer(main.GetLayer())
+        self.renderer.InteractiveOff()
+        self._border, self._gauge, self._state, self._slip = (Sticker(self.renderer) for _ in range(4))
+
+    def show(self, staging: Staging, pose: Pose, box: Box | None, em: int) -> None:
+        self.renderer.SetDraw(box is not None)
+        if box is None:
+            return
+        left, bottom, right, top = self._main.GetViewport()
+        corners = np.reshape(box, (2, 2)) * (right - left, top - bottom) + (left, bottom)
+        self.renderer.SetViewport(*corners.ravel())
+        width, height = self.renderer.GetSize()
+        theme, small, strip = staging.theme, max(9, round(0.86 * em)), _gauge_height(em)
+        self.renderer.SetBackground(*background_of(theme, pose.depth))
+        picture = max(height - strip, 1)
+        flat, deep = (
+            near_robot(staging, pose, width / picture, flat, height / picture * 1.12)
+            for flat in (True, False)
+        )
+        aim_camera(self.renderer, flat.blended(deep, pose.depth), staging.size)
+        self.renderer.GetActiveCamera().SetWindowCenter(0, -0.85 * strip / max(height, 1))
+
+        self._border.show(_border(width, height, max(1, round(em / 13)), theme.muted), 0, 0)
+        self._gauge.show(_gauge(staging, pose, width, em, small), 0, 0)
+        word, colour = words.status(pose.instant, theme)
+        gap = 0.4 * em
+        y = height - gap - line_height(small)
+        self._state.show(tag(word, small, theme.paper, colour, True), gap, y)
+        travelled = words.length(pose.instant.signals["slip_distance"])
+        slip = tag(f"slid {travelled}", small, theme.robot, theme.paper + "d8")
+        self._slip.show(slip, width - gap - slip.width, y)
+
+
+@lru_cache(maxsize=4)
+def _border(width: int, height: int, thickness: int, colour: str) -> Image.Image:
+    image = Image.new("RGBA", (width, height))
+    ImageDraw.Draw(image).rectangle((0, 0, width - 1, height - 1), outline=colour, width=thickness)
+    return image
+
+
+def _gauge(staging: Staging, pose: Pose, width: int, em: int, small: int) -> Image.Image:
+    theme = staging.theme
+    demand = float(np.hypot(*pose.instant.floor_acceleration[:2])) / GRAVITY
+    limit = pose.instant.signals["friction_limit"]
+    trajectory = staging.trajectory
+    full = 1.08 * max(
+        trajectory.summary.peak_floor_acceleration_g, 1.2 * trajectory.scenario.robot.friction, 1e-3
+    )
+    image = _blank_gauge(width, em, theme).copy()
+    draw = ImageDraw.Draw(image)
+    left, right, top, bottom = round(0.6 * em), width - round(0.6 * em), round(1.65 * em), round(2.2 * em)
+    at_demand, at_limit = (left + (right - left) * min(value / full, 1) for value in (demand, limit))
+    draw.rectangle((left, top, at_limit, bottom), hex_of(mix(theme.paper, theme.limit, 0.28)))
+    draw.rectangle((left, top, at_demand, bottom), theme.roof)
+    draw.rectangle((at_limit - em / 14, top - 0.2 * em, at_limit + em / 14, bottom + 0.2 * em), theme.limit)
+    write(image, left, round(0.15 * em), f"floor {demand:.2f} g", small, theme.roof)
+    text = f"friction limit {limit:.2f} g"
+    if width_of(f"floor 0.00 g  {text}", small) > right - left:
+        text = text.removeprefix("friction ")
+    write(image, right - width_of(text, small), round(0.15 * em), text, small, theme.limit)
+    return image
+
+
+@lru_cache(maxsize=4)
+def _blank_gauge(width: int, em: int, theme: Theme) -> Image.Image:
+    image = Image.new("RGBA", (width, _gauge_height(em)), theme.paper)
+    draw = ImageDraw.Draw(image)
+    draw.rectangle((0, 0, width - 1, image.height - 1), outline=theme.muted, width=max(1, round(em / 13)))
+    draw.rectangle((round(0.6 * em), round(1.65 * em), width - round(0.6 * em), round(2.2 * em)), theme.rule)
+    return image

@@ -1,0 +1,113 @@
+"""What a graph shows, as data. Colours are the names of a theme's fields, and values are in the scale's unit."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from physics.units import Floats
+
+TIME = "time"
+EVERYWHERE = np.array([-np.inf, np.inf])
+
+
+@dataclass(frozen=True)
+class Scale:
+    name: str
+    unit: str  # m and J are shown with the prefix that suits
+    low: float
+    high: float
+    log: bool = False
+    whole: bool = False  # only whole numbers have a meaning
+    sets: str = ""  # what a click along it sets: TIME, or a scenario key
+
+    def including(self, other: "Scale") -> Self:
+        return replace(self, low=min(self.low, other.low), high=max(self.high, other.high))
+
+
+@dataclass(frozen=True)
+class Curve:
+    colour: str
+    x: Floats
+    y: Floats
+    label: str = ""
+    weight: float = 1.0
+    dashed: bool = False
+    main: bool = False  # the one to compare with another run's
+
+
+@dataclass(frozen=True)
+class Band:
+    colour: str
+    x: Floats
+    low: Floats | float
+    high: Floats | float
+    label: str = ""
+    opacity: float = 0.15
+
+
+@dataclass(frozen=True)
+class Dot:
+    colour: str
+    x: float
+    y: float
+    label: str = ""
+    main: bool = False
+
+
+Mark = Curve | Band | Dot
+
+
+def _still(_time: float) -> tuple[Mark, ...]:
+    return ()
+
+
+@dataclass(frozen=True)
+class Plot:
+    y: Scale
+    marks: tuple[Mark, ...]
+    cursor: Callable[[float], tuple[Mark, ...]] = _still  # the marks that move with the playback
+    share: float = 1.0  # of the chart's height
+
+
+@dataclass(frozen=True)
+class Chart:
+    title: str
+    x: Scale
+    plots: tuple[Plot, ...]  # from the top down, on one x scale
+
+    @property
+    def keyed(self) -> bool:
+        """A time history leaves no room between its curves, so its labels go in a key above it."""
+        return self.x.sets == TIME
+
+    def compared_with(self, other: "Chart", name: str) -> Self:
+        """With the other run's main marks as ghosts, on scales that hold both. Unlike charts do not mix."""
+        if self.quantities != other.quantities:
+            return self
+        plots = []
+        for index, (own, theirs) in enumerate(zip(self.plots, other.plots, strict=True)):
+            mains = [mark for mark in theirs.marks if not isinstance(mark, Band) and mark.main]
+            ghosts = [replace(mark, colour="ghost", label="") for mark in mains]
+            if ghosts and index == 0:
+                ghosts[-1] = replace(ghosts[-1], label=name)
+            plots.append(replace(own, y=own.y.including(theirs.y), marks=(*own.marks, *ghosts)))
+        return replace(self, x=self.x.including(other.x), plots=tuple(plots))
+
+    @property
+    def quantities(self) -> tuple[tuple[str, str], ...]:
+        return tuple((scale.name, scale.unit) for scale in (self.x, *(plot.y for plot in self.plots)))
+
+
+def level(colour: str, y: float, label: str = "") -> Curve:
+    return Curve(colour, EVERYWHERE, np.array([y, y]), label, weight=0.8, dashed=True)
+
+
+def upright(colour: str, x: float, label: str = "") -> Curve:
+    return Curve(colour, np.array([x, x]), EVERYWHERE, label, weight=0.8, dashed=True)
+
+
+def reach(*values: Floats | float, least: float, room: float = 1.1) -> float:
+    """A scale's end that leaves some room past the largest magnitude."""
+    return room * max(least, *(float(np.abs(value).max()) for value in values))

@@ -1,0 +1,78 @@
+"""Graphs against time."""
+
+import numpy as np
+
+from physics.trajectory import Trajectory
+from physics.units import GRAVITY, Floats
+from scenes.graphs.chart import TIME, Band, Chart, Curve, Plot, Scale, reach
+
+_IN_LINE = 1e-6  # of the peak: sideways motion below this is rounding error
+
+
+def heading(vectors: Floats) -> Floats:
+    """The direction in plan of the largest of `vectors`. Along it, a graph's peak is the summary's."""
+    peak = vectors[np.argmax(vectors[:, 0] ** 2 + vectors[:, 1] ** 2), :2]
+    size = np.hypot(*peak)
+    return peak / np.copysign(size, peak[0] or peak[1]) if size > 0 else np.array([1.0, 0.0])
+
+
+def along(direction: Floats) -> str:
+    """The end of a title: nothing for x."""
+    angle = round(float(np.degrees(np.arctan2(direction[1], direction[0]))))
+    return f", along {angle}°".replace("-", "−") if angle else ""
+
+
+def _clock(run: Trajectory) -> Scale:
+    return Scale("Time", "s", 0, run.duration, sets=TIME)
+
+
+def drift(run: Trajectory) -> Chart:
+    direction = heading(run.roof_drift)
+    roof, ground = run.roof_drift @ direction, run.ground_displacement[:, :2] @ direction
+    top = reach(roof, ground, least=1e-5)
+    marks = (
+        Curve("roof", run.time, roof, "roof drift", main=True),
+        Curve("ground", run.time, ground, "ground", weight=0.85),
+    )
+    return Chart(f"Drift{along(direction)}", _clock(run), (Plot(Scale("Distance", "m", -top, top), marks),))
+
+
+def grip(run: Trajectory) -> Chart:
+    """Shaking along one line is shown with its sign. Otherwise the size counts, for the limit is a circle."""
+    floor, ground = run.floor.acceleration[:, :2] / GRAVITY, run.ground.acceleration[:, :2] / GRAVITY
+    limit, slid = (run.robot.signals[name].values for name in ("friction_limit", "slip_distance"))
+    x, y = heading(ground)
+    in_line = np.abs(ground @ (-y, x)).max() <= _IN_LINE * np.abs(ground).max()
+    floor, ground = (values @ (x, y) if in_line else np.hypot(*values.T) for values in (floor, ground))
+    top = reach(floor, ground, 1.1 * limit, least=0.01)
+    accelerations = (
+        Curve("roof", run.time, floor, "floor", main=True),
+        Curve("ground", run.time, ground, "ground", weight=0.85),
+        Band("limit", run.time, -limit, limit, "friction limit", opacity=0.2),
+    )
+    slip = (Curve("robot", run.time, slid, "slip", weight=1.25, main=True),)
+    return Chart(
+        "Grip and slip",
+        _clock(run),
+        (
+            Plot(Scale("Acceleration", "g", -top * in_line, top), accelerations, share=2.1),
+            Plot(Scale("Slid", "m", 0, reach(slid, least=0.01 * (slid[-1] == 0), room=1.25)), slip),
+        ),
+    )
+
+
+def energy(run: Trajectory) -> Chart:
+    """Stacked, so that the layers meet the input's line when the balance closes."""
+    parts = run.energy
+    layers = [("roof", "kinetic", parts.kinetic), ("robot", "strain", parts.strain)]
+    layers.append(("limit", "damped", parts.damped))
+    if parts.hysteretic.any():
+        layers.append(("danger", "hysteretic", parts.hysteretic))
+    bands, below = [], np.zeros(len(run.time))
+    for colour, label, values in reversed(layers):
+        bands.append(Band(colour, run.time, below, below + values, label, opacity=0.6))
+        below = below + values
+    marks = (Curve("ink", run.time, parts.input, "input", weight=0.7, main=True), *reversed(bands))
+    return Chart(
+        "Energy", _clock(run), (Plot(Scale("Energy", "J", 0, reach(parts.input, least=1e-3)), marks),)
+    )

@@ -1,0 +1,74 @@
+"""The props, and the cast that holds them all."""
+
+from collections.abc import Iterator
+
+from vtkmodules.vtkRenderingCore import vtkActor
+
+from scenes.props.building import BuildingProp
+from scenes.props.devices import DevicesProp
+from scenes.props.drift_marks import DriftMarks
+from scenes.props.earth import EarthProp
+from scenes.props.ghost import GhostProp
+from scenes.props.landscape import LandscapeProp
+from scenes.props.prop import Prop
+from scenes.props.robot_marks import RobotMarks
+from scenes.props.rover import RoverProp
+from scenes.props.rubble import RubbleProp
+from scenes.props.yard import YardProp
+from scenes.solid import Order
+from scenes.staging import Pose, Staging
+from scenes.stickers import Label
+
+# Nearest first, so that a software renderer skips what is hidden.
+_DRAWING_ORDER = {order: rank for rank, order in enumerate(reversed(Order))}
+
+
+class Cast:
+    def __init__(self) -> None:
+        self.building, self.ghost, self.landscape = BuildingProp(), GhostProp(), LandscapeProp()
+        robot, devices, rubble = RoverProp(), DevicesProp(), RubbleProp()
+        yard = YardProp(tall=[self.building.frame, self.building.storeys, devices.solid], low=[rubble.pile])
+        # In the order of their labels' importance.
+        self.props: tuple[Prop, ...] = (
+            DriftMarks(),
+            robot,
+            rubble,
+            EarthProp(),
+            self.building,
+            devices,
+            RobotMarks(),
+            self.landscape,
+            yard,
+        )
+        self._haunted = False
+
+    def actors(self, in_closeup: bool) -> Iterator[vtkActor]:
+        props = [prop for prop in (*self.props, self.ghost) if prop.in_closeup or not in_closeup]
+        parts = [part for prop in props for part in (*prop.solids, *prop.shadows)]
+        for part in sorted(parts, key=lambda part: _DRAWING_ORDER[part.order]):
+            yield from part.actors
+
+    def load(self, staging: Staging, pinned: Staging | None) -> None:
+        for prop in self.props:
+            prop.load(staging)
+        self._haunted = pinned is not None and not staging.view.mode_shape
+        if pinned is not None:
+            self.ghost.load(pinned)
+
+    def show(self, pose: Pose, *, surroundings: bool) -> None:
+        for prop in self.props:
+            prop.show(pose)
+        if not surroundings:
+            self.landscape.hide()
+        if self._haunted:
+            self.ghost.show(self.ghost.staging.pose(pose.instant.time, pose.depth))
+        else:
+            self.ghost.hide()
+
+    def labels(self, pose: Pose) -> list[Label]:
+        return [label for prop in self.props for label in prop.labels(pose)]
+
+    def set_pen(self, pixels: float) -> None:
+        for prop in (*self.props, self.ghost):
+            for solid in prop.solids:
+                solid.set_pen(pixels)

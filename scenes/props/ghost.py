@@ -1,0 +1,44 @@
+"""A pinned run, as the bare outline of its frame and its robot."""
+
+from collections.abc import Hashable
+from itertools import pairwise
+
+import numpy as np
+
+from scenes import mesh
+from scenes.props.bending import column_levels, s_curve
+from scenes.props.building import EDGE
+from scenes.props.prop import Prop
+from scenes.solid import Order, Solid
+from scenes.staging import HALF, Pose
+
+
+class GhostProp(Prop):
+    def __init__(self) -> None:
+        self._frame = Solid("pinned frame", Order.OUTLINE, line_weight=1.7)
+        self._robot = Solid("pinned robot", Order.OUTLINE, line_weight=1.4)
+        self.solids = (self._frame, self._robot)
+
+    def design(self) -> Hashable:
+        return tuple(self.staging.elevations), self.staging.trajectory.scenario.robot
+
+    def build(self) -> None:
+        staging, colour = self.staging, self.staging.theme.ghost
+        ring = np.array([(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0), (-1, -1, 0)])
+        lines = []
+        for foot, head in pairwise(staging.elevations):
+            rises = np.outer([*column_levels(foot, head, len(staging.elevations) - 1), head], (0, 0, 1))
+            lines += [mesh.polyline(corner * EDGE + rises, colour) for corner in ring[:4]]
+            lines.append(mesh.polyline(ring * HALF + rises[-1], colour))
+        frame = mesh.join(lines)
+        self._frame.load(frame, skin=s_curve(staging, frame))
+        robot = staging.trajectory.scenario.robot
+        x, y = 0.72 * robot.wheelbase, 0.6 * robot.track
+        body = mesh.box((-x, x), (-y, y), (0, staging.robot_height), colour)
+        self._robot.load(mesh.segments(body.points[body.edges], colour))
+
+    def show(self, pose: Pose) -> None:
+        forward = np.array([0, -8 * (1 - pose.depth) ** 8, 0])
+        self._frame.bend(pose.joints)
+        self._frame.show(pose.depth, pose.ground + forward)
+        self._robot.show(pose.depth, pose.robot + forward, pose.robot_turn)

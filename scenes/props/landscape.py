@@ -1,0 +1,107 @@
+"""The 3D view's surroundings: sky, a distant town, open land and trees."""
+
+from collections.abc import Hashable
+
+import numpy as np
+
+from physics.units import Floats
+from scenes import mesh
+from scenes.mesh import Mesh
+from scenes.props.earth import front_edge
+from scenes.props.prop import Prop
+from scenes.solid import Order, Shadow, Solid
+from scenes.staging import Pose
+from scenes.theme import Theme, mix, rgb
+
+_HORIZON = 20_000.0  # m
+_AROUND = np.linspace(0, 2 * np.pi, 33)
+_TREES = ((-8.5, 9, 1.0), (-13, 5.5, 0.8), (15, 8, 1.05), (19.5, 3, 0.85), (9, 15, 0.9), (25, 14, 1.1), (-3, 22, 1.0),
+          (33, -7, 1.0), (38, 5, 1.2), (-22, 16, 1.1), (17, 27, 1.15))  # fmt: skip
+
+
+class LandscapeProp(Prop):
+    def __init__(self) -> None:
+        self._sky, self._town = Solid("sky", Order.SKY), Solid("town", Order.SKYLINE)
+        self._land, self._trees = Solid("land", Order.LAND), Solid("trees")
+        self.solids = (self._sky, self._town, self._land, self._trees)
+        self.shadows = (Shadow(self._trees, Order.LAND_SHADOW),)
+        self._shown_for: object = None
+
+    def design(self) -> Hashable:
+        return self.staging.size, self.staging.has_soil
+
+    def build(self) -> None:
+        theme, size = self.staging.theme, self.staging.size
+        self._sky.load(_sky(theme))
+        self._town.load(_town(theme, size))
+        self._land.load(_land(theme, size))
+        self._trees.load(
+            mesh.join(_tree(theme, height).moved((x, y, 0)) for x, y, height in _TREES).without_edges()
+        )
+        self._shown_for = None
+
+    def show(self, pose: Pose) -> None:
+        theme, depth = self.staging.theme, pose.depth
+        changed, self._shown_for = depth != self._shown_for, depth
+        if changed:
+            self._land.reshape(
+                np.maximum(self._land.mesh.points, (-np.inf, front_edge(self.staging, depth), 0))
+            )
+        for solid in (self._sky, self._town, self._land):
+            faded = mix(theme.paper, solid.mesh.colours, depth) if depth < 1 else None
+            solid.show(depth, (0, 0, pose.ground[2]), visible=depth > 0, colours=faded)
+        grown = np.clip(2 * depth - 1, 0.01, 1)
+        self._trees.show(depth, pose.ground, np.diag([1, 1, grown]), visible=depth > 0.5)
+        self.shadows[0].show(depth, mix(theme.paper, theme.land, depth), pose.ground[2])
+
+
+def _rings(radii: Floats, heights: Floats) -> Floats:
+    x, y = np.outer(radii, np.cos(_AROUND)), np.outer(radii, np.sin(_AROUND))
+    return np.stack([x, y, np.broadcast_to(heights[:, None], x.shape)], axis=-1)
+
+
+def _sky(theme: Theme) -> Mesh:
+    angles = np.radians([-89, 0, 1.5, 4, 9, 18, 35])
+    colours = mix(theme.horizon, theme.zenith, np.array([0, 0, 0.12, 0.33, 0.6, 0.85, 1])[:, None, None])
+    return mesh.sheet(_rings(_HORIZON * np.cos(angles), _HORIZON * np.sin(angles)), colours).without_edges()
+
+
+def _land(theme: Theme, size: float) -> Mesh:
+    """It pales with distance until it meets the sky."""
+    radii = np.array([0, 3.5 * size, 6 * size, 11 * size, 24 * size, _HORIZON])
+    colours = mix(theme.land, theme.horizon, np.array([0, 0, 0.2, 0.45, 0.7, 0.9])[:, None, None])
+    return mesh.sheet(_rings(radii, 0 * radii), colours).without_edges()
+
+
+def _town(theme: Theme, size: float) -> Mesh:
+    """Hills and rooftops that stay still while the site shakes."""
+    random = np.random.RandomState(4)
+    around = np.linspace(0, 2 * np.pi, 161)
+    ridge = size * (
+        0.75 + 0.35 * np.sin(5 * around) + 0.22 * np.sin(13 * around + 1) + 0.08 * np.sin(31 * around)
+    )
+    circle = np.column_stack([np.cos(around), np.sin(around), 0 * around])
+    foot = 30 * size * circle
+    hills = mesh.sheet(
+        [foot, foot + np.outer(1.2 * ridge, (0, 0, 1))], mix(theme.skyline, theme.horizon, 0.5)
+    )
+    blocks = []
+    for angle in np.sort(random.uniform(0, 2 * np.pi, 170)):
+        width, height = random.uniform(0.008, 0.02), random.uniform(0.15, 0.5) * (1.3 + np.sin(7 * angle))
+        ends = [24 * size * np.array([np.cos(side), np.sin(side)]) for side in (angle, angle + width)]
+        blocks.append([(*ends[0], 0), (*ends[1], 0), (*ends[1], height * size), (*ends[0], height * size)])
+    # Nearer things come later, since all share one depth.
+    return mesh.join([hills, mesh.faces(blocks, theme.skyline).unlit()]).without_edges()
+
+
+def _tree(theme: Theme, scale: float) -> Mesh:
+    parts = [mesh.cylinder((0, 0, 0), (0, 0, 1.1 * scale), 0.11 * scale, rgb(theme.wood) * 0.7, sides=6)]
+    profile = [(0.9, 0.25), (1.35, 0.9), (2.1, 1.05), (2.9, 0.72), (3.5, 0.12)]
+    angles = np.linspace(0, 2 * np.pi, 8)[:-1] + 5 * scale
+    rings = [
+        scale * np.column_stack([radius * np.cos(angles), radius * np.sin(angles), np.full(7, z)])
+        for z, radius in profile
+    ]
+    return mesh.join(
+        parts + [mesh.prism(rings[level], rings[level + 1], theme.foliage) for level in range(4)]
+    )

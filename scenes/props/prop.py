@@ -1,0 +1,43 @@
+"""What every prop is."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable
+
+from scenes.solid import Shadow, Solid
+from scenes.staging import Pose, Staging
+from scenes.stickers import Label
+
+
+class Prop(ABC):
+    """Something on stage. It owns its solids for good, rebuilds their meshes when its design changes, and is
+    posed from one instant alone."""
+
+    solids: tuple[Solid, ...] = ()
+    shadows: tuple[Shadow, ...] = ()
+    in_closeup = True
+    staging: Staging
+    _built_for: Hashable = None
+
+    def load(self, staging: Staging) -> None:
+        self.staging = staging
+        design = (staging.theme, self.design())
+        if design != self._built_for:
+            self.build()
+            self._built_for = design
+
+    @abstractmethod
+    def design(self) -> Hashable:
+        """Everything but the theme that its meshes depend on."""
+
+    @abstractmethod
+    def build(self) -> None: ...
+
+    @abstractmethod
+    def show(self, pose: Pose) -> None: ...
+
+    def labels(self, pose: Pose) -> list[Label]:
+        return []
+
+    def hide(self) -> None:
+        for part in (*self.solids, *self.shadows):
+            part.hide()

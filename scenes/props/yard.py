@@ -1,0 +1,47 @@
+"""The paved yard under the building and the rubble, the fixed grid over it, and their shadows."""
+
+from collections.abc import Hashable
+
+import numpy as np
+
+from scenes import mesh
+from scenes.props.prop import Prop
+from scenes.solid import Order, Shadow, Solid
+from scenes.staging import HALF, Pose
+from scenes.theme import mix
+
+_CORNERS = np.array([[-HALF - 3.4, -HALF - 2.2], [HALF + 7.6, HALF + 2.2]])
+
+
+class YardProp(Prop):
+    def __init__(self, tall: list[Solid], low: list[Solid]) -> None:
+        """`tall` things throw their shadows past the yard, and `low` ones do not."""
+        self._paving, self._grid = (
+            Solid("paving", Order.PAVING),
+            Solid("grid", Order.MARKINGS, line_weight=0.6),
+        )
+        self.solids = (self._paving, self._grid)
+        self._on_land = [Shadow(solid, Order.LAND_SHADOW) for solid in tall]
+        self._on_paving = [Shadow(solid, Order.PAVING_SHADOW) for solid in (*tall, *low)]
+        self.shadows = (*self._on_land, *self._on_paving)
+
+    def design(self) -> Hashable:
+        return None
+
+    def build(self) -> None:
+        theme = self.staging.theme
+        (left, front), (right, back) = _CORNERS
+        corners = [[(left, front, 0), (right, front, 0), (right, back, 0), (left, back, 0)]]
+        self._paving.load(mesh.faces(corners, theme.paving).unlit().without_edges())
+        xs, ys = np.arange(np.ceil(left), right), np.arange(np.ceil(front), back)
+        lines = [[(x, front, 0), (x, back, 0)] for x in xs] + [[(left, y, 0), (right, y, 0)] for y in ys]
+        self._grid.load(mesh.segments(lines, mix(theme.paving, theme.muted, 0.3)))
+
+    def show(self, pose: Pose) -> None:
+        theme, depth, level = self.staging.theme, pose.depth, pose.ground[2]
+        self._paving.show(depth, pose.ground, visible=depth > 0)
+        self._grid.show(depth, (0, 0, level), visible=depth > 0.15 and self.staging.view.layers.grid)
+        for shadow in self._on_land:
+            shadow.show(depth, mix(theme.paper, theme.land, depth), level)
+        for shadow in self._on_paving:
+            shadow.show(depth, theme.paving, level, _CORNERS + pose.ground[:2])

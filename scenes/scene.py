@@ -1,0 +1,33 @@
+"""The public way to draw a run."""
+
+from typing import TYPE_CHECKING, Literal
+
+from physics.trajectory import Trajectory
+from scenes.stage import Stage
+from scenes.view import adjusted, view_of
+
+if TYPE_CHECKING:
+    import pyvista
+
+
+class Scene:
+    """Draws a trajectory into a `pyvista.Plotter`, in its active subplot.
+
+    `view` is "2d" or "3d". It, and everything else about the look, comes by default from the scenario's
+    `view.*` keys.
+    """
+
+    def __init__(
+        self, plotter: "pyvista.Plotter", trajectory: Trajectory, *, view: Literal["2d", "3d"] | None = None
+    ) -> None:
+        settings = adjusted(view_of(trajectory.scenario), {"mode": view} if view else {})
+        self._plotter, self._depth = plotter, float(settings.mode == "3d")
+        self._stage = Stage(plotter.renderer)
+        self._stage.load(trajectory, settings)
+        plotter.camera_set = True  # or PyVista would frame the horizon
+        self.show(0.0)
+
+    def show(self, time: float) -> None:
+        """Pose everything as it is `time` seconds into the run."""
+        self._stage.show(time, self._depth)
+        self._plotter.render()

@@ -1,0 +1,194 @@
+"""Meshes as VTK actors.
+
+Light is worked out here for each point and stored as its colour. That costs a software renderer the least, looks
+the same in any plotter whatever its lights, and lets the flat view turn into the 3D one by degrees.
+"""
+
+from dataclasses import dataclass
+from enum import Enum
+
+import numpy as np
+import vtkmodules.vtkRenderingOpenGL2  # noqa: F401 - registers the OpenGL mappers
+from numpy.typing import ArrayLike
+from vtkmodules.util.numpy_support import numpy_to_vtk, numpy_to_vtkIdTypeArray
+from vtkmodules.vtkCommonCore import vtkPoints
+from vtkmodules.vtkCommonDataModel import vtkCellArray, vtkPlane, vtkPolyData
+from vtkmodules.vtkCommonMath import vtkMatrix4x4
+from vtkmodules.vtkRenderingCore import vtkActor, vtkPolyDataMapper
+
+from physics.units import Floats
+from scenes.mesh import EMPTY, Indices, Mesh
+from scenes.theme import Colour, rgb
+
+SUN = np.array([0.42, -0.50, 0.76])
+_SUNLIGHT, _SKYLIGHT = np.array([0.40, 0.365, 0.30]), np.array([0.70, 0.725, 0.77])
+SHADE = _SKYLIGHT * 1.04  # what is left of a surface's colour in shadow
+
+
+class Order(Enum):
+    """Depth as GLSL. Things that lie flat on the ground are stacked at fixed depths, so they never flicker."""
+
+    SKY = "0.99999 * gl_Position.w"
+    SECTION = "0.99998 * gl_Position.w"
+    SKYLINE = "0.99996 * gl_Position.w"
+    LAND = "0.99997 * gl_Position.w"
+    LAND_SHADOW = "0.99995 * gl_Position.w"
+    PAVING = "0.99994 * gl_Position.w"
+    PAVING_SHADOW = "0.99993 * gl_Position.w"
+    MARKINGS = "0.99992 * gl_Position.w"
+    TRUE = "gl_Position.z"
+    OUTLINE = "gl_Position.z - 0.00005 * gl_Position.w"
+    OVER = "-0.999 * gl_Position.w"
+    TOPMOST = "-0.9995 * gl_Position.w"
+
+
+@dataclass(frozen=True)
+class Skin:
+    """Each point follows two joints: the second by its weight, and the first by the rest."""
+
+    joints: Indices  # (points, 2)
+    weights: Floats  # (points,)
+
+
+def lit(colours: Floats, normals: Floats, depth: float) -> Floats:
+    """Colours in sunlight and skylight, or flat at depth 0."""
+    light = _SKYLIGHT * (0.93 + 0.07 * normals[:, 2:]) + _SUNLIGHT * np.maximum(normals @ SUN, 0)[:, None]
+    return np.minimum(colours * (1 + (light - 1) * (depth * normals.any(axis=1))[:, None]), 1)
+
+
+def _actor(data: vtkPolyData, order: Order) -> vtkActor:
+    mapper = vtkPolyDataMapper()
+    mapper.SetInputData(data)
+    mapper.SetColorModeToDirectScalars()
+    actor = vtkActor()
+    actor.SetMapper(mapper)
+    actor.GetProperty().LightingOff()
+    actor.SetUserMatrix(vtkMatrix4x4())
+    actor.SetUseBounds(order is Order.TRUE)
+    actor.VisibilityOff()
+    if order is not Order.TRUE:
+        hook = "//VTK::PositionVC::Impl"
+        code = f"{hook}\n  gl_Position.z = {order.value};\n"
+        actor.GetShaderProperty().AddVertexShaderReplacement(hook, True, code, False)
+    return actor
+
+
+def _cells(indices: Indices) -> vtkCellArray:
+    cells = vtkCellArray()
+    offsets = np.arange(0, indices.size + 1, indices.shape[1])
+    cells.SetData(*(numpy_to_vtkIdTypeArray(np.ravel(array), deep=True) for array in (offsets, indices)))
+    return cells
+
+
+class Solid:
+    """A mesh on show. With an outline colour its edges are the side view's outlines; without, they are lines."""
+
+    def __init__(self, name: str, order: Order = Order.TRUE, *, line_weight: float = 1.0) -> None:
+        self.name, self.order, self.line_weight = name, order, line_weight
+        self.surface, self._lines = vtkPolyData(), vtkPolyData()
+        self.actors = (
+            _actor(self.surface, order),
+            _actor(self._lines, Order.OUTLINE if order is Order.TRUE else order),
+        )
+        self.matrix = np.eye(4)
+        self.joint_offsets = np.zeros((1, 3))
+        self.visible = False
+        self.load(EMPTY)
+
+    def load(self, mesh: Mesh, *, outline: Colour | None = None, skin: Skin | None = None) -> None:
+        self.mesh, self.skin, self._outlined = mesh, skin, outline is not None
+        self._points = mesh.points.astype(np.float32)
+        self._colours = np.zeros((len(mesh.points), 3), dtype=np.uint8)
+        self._lit_for: object = None
+        points, colours = vtkPoints(), numpy_to_vtk(self._colours)
+        points.SetData(numpy_to_vtk(self._points))
+        self.surface.SetPolys(_cells(mesh.triangles))
+        self._lines.SetLines(_cells(mesh.edges))
+        for data in (self.surface, self._lines):
+            data.SetPoints(points)
+            data.GetPointData().SetScalars(colours)
+        self.actors[1].GetMapper().SetScalarVisibility(outline is None)
+        if outline is not None:
+            self.actors[1].GetProperty().SetColor(*rgb(outline))
+
+    def show(
+        self,
+        depth: float,
+        position: ArrayLike = (0, 0, 0),
+        turn: Floats | None = None,
+        *,
+        visible: bool = True,
+        colours: Floats | None = None,
+    ) -> None:
+        """Place it, and light it for a view of that depth. `colours` stand in for the mesh's own."""
+        self.visible = visible and len(self._points) > 0
+        self.actors[0].SetVisibility(self.visible and len(self.mesh.triangles) > 0)
+        self.actors[1].SetVisibility(
+            self.visible and len(self.mesh.edges) > 0 and not (self._outlined and depth > 0.2)
+        )
+        if not self.visible:
+            return
+        self.matrix[:3, :3], self.matrix[:3, 3] = np.eye(3) if turn is None else turn, position
+        for actor in self.actors:
+            actor.GetUserMatrix().DeepCopy(self.matrix.ravel())
+        lighting = (depth, self.matrix[:3, :3].tobytes()) if colours is None else object()
+        if lighting != self._lit_for:
+            self._lit_for = lighting
+            normals = self.mesh.normals if turn is None else self.mesh.normals @ turn.T
+            self._colours[:] = (
+                lit(self.mesh.colours if colours is None else colours, normals, depth) * 255 + 0.5
+            )
+            self.surface.GetPointData().GetScalars().Modified()
+
+    def hide(self) -> None:
+        self.show(0, visible=False)
+
+    def bend(self, joint_offsets: Floats) -> None:
+        """Move the points with their joints, (joints, 3)."""
+        if self.skin is not None:
+            self.joint_offsets = joint_offsets
+            first, second = (joint_offsets.take(joints, axis=0) for joints in self.skin.joints.T)
+            self.reshape(self.mesh.points + first + (second - first) * self.skin.weights[:, None])
+
+    def reshape(self, points: Floats) -> None:
+        self._points[:] = points
+        self.surface.GetPoints().Modified()
+
+    def set_pen(self, pixels: float) -> None:
+        self.actors[1].GetProperty().SetLineWidth(max(1.0, pixels * self.line_weight))
+
+
+class Shadow:
+    """A solid, flattened along the sun's rays onto a level surface."""
+
+    def __init__(self, caster: Solid, order: Order) -> None:
+        self._caster, self.order = caster, order
+        self.actors = (_actor(caster.surface, order),)
+        self.actors[0].GetMapper().ScalarVisibilityOff()
+        self._bounds: list[vtkPlane] = []
+
+    def show(self, depth: float, surface: Colour, height: float, within: Floats | None = None) -> None:
+        """`within` holds the low and high corners (2, 2) of the surface, if it ends."""
+        actor = self.actors[0]
+        actor.SetVisibility(self._caster.visible and depth > 0)
+        if not actor.GetVisibility():
+            return
+        slant = SUN[:2] / SUN[2]
+        flatten = np.diag([1, 1, 1e-5, 1])  # not quite flat, or VTK could not invert it
+        flatten[:2, 2], flatten[:3, 3] = -slant, (*(slant * height), height)
+        actor.GetUserMatrix().DeepCopy((flatten @ self._caster.matrix).ravel())
+        actor.GetProperty().SetColor(*(rgb(surface) * (1 + (SHADE - 1) * depth)))
+        if within is not None:
+            self._clip(within)
+
+    def hide(self) -> None:
+        self.actors[0].VisibilityOff()
+
+    def _clip(self, corners: Floats) -> None:
+        if not self._bounds:
+            self._bounds = [vtkPlane() for _ in range(4)]
+            for plane, normal in zip(self._bounds, ((1, 0), (0, 1), (-1, 0), (0, -1)), strict=True):
+                plane.SetNormal(*normal, 0)
+                self.actors[0].GetMapper().AddClippingPlane(plane)
+        for index, plane in enumerate(self._bounds):
+            plane.SetOrigin(*corners[index // 2], 0)

@@ -1,0 +1,195 @@
+"""From a trajectory to where things are drawn: the exaggeration, the layout of the site, and each instant's pose."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from physics.building.parameters import FLOOR_WIDTH
+from physics.errors import InputError
+from physics.scenario import robot_floor
+from physics.trajectory import Instant, Trajectory
+from physics.units import Floats
+from scenes.theme import THEMES, Theme
+from scenes.view import View
+
+HALF = FLOOR_WIDTH / 2
+RAMP_LENGTH = 3.4  # m, along the slope
+GANTRY_HEIGHT = 3.0  # m, from which a tuned mass hangs
+MODE_CYCLE = 2.0  # s that a mode shape takes on screen, whatever its period
+# The most that is drawn before the picture turns to nonsense.
+_STOREY_LEAN, _BEARING_SHEAR, _PENDULUM_SWING = 0.25, 0.75, 1.1
+
+
+@dataclass(frozen=True)
+class Pose:
+    """One instant as it is drawn, in metres and in fixed axes."""
+
+    instant: Instant
+    joints: Floats  # (levels + 1, 3): the drawn drift of the ground, which is none, and of each level
+    home: Floats  # (3,) the place on its floor where the robot started
+    robot: Floats  # (3,)
+    robot_turn: Floats  # (3, 3)
+    depth: float  # 0 in the side view, 1 in the 3D view
+
+    @property
+    def ground(self) -> Floats:
+        return self.instant.ground
+
+
+@dataclass(frozen=True)
+class Staging:
+    trajectory: Trajectory
+    view: View
+    exaggeration: float
+
+    @property
+    def theme(self) -> Theme:
+        return THEMES[self.view.theme]
+
+    @cached_property
+    def elevations(self) -> Floats:
+        return self.trajectory.structure.elevations
+
+    @property
+    def floor(self) -> int:
+        return robot_floor(self.trajectory.scenario)
+
+    @property
+    def robot_size(self) -> float:
+        robot = self.trajectory.scenario.robot
+        return max(1.5 * robot.wheelbase, 1.3 * robot.track, self.robot_height)
+
+    @property
+    def robot_height(self) -> float:
+        robot = self.trajectory.scenario.robot
+        return 1.7 * robot.com_height + 0.42 * robot.wheelbase
+
+    @cached_property
+    def home(self) -> Floats:
+        """The robot starts mid-floor. On the ground under a base slab there is no room, so it stands beside."""
+        if self.floor == 0:
+            return np.array([-(HALF + 1.2 + self.robot_size) * self.trajectory.structure.isolated, 0, 0])
+        return np.array([0, 0, self.elevations[self.floor]])
+
+    @property
+    def top(self) -> float:
+        """The height of the highest thing drawn."""
+        gantry = GANTRY_HEIGHT * self.trajectory.structure.has_tuned_mass
+        return float(max(self.elevations[-1] + max(gantry, 0.9), self.home[2] + max(self.robot_height, 0.9)))
+
+    @property
+    def size(self) -> float:
+        """A length by which to scale the surroundings; it moves in steps, so that they are seldom rebuilt."""
+        return 12.0 * 1.5 ** max(0, math.ceil(math.log(self.elevations[-1] / 12, 1.5)))
+
+    @property
+    def has_soil(self) -> bool:
+        return self.trajectory.scenario.soil.thickness > 0
+
+    @property
+    def section_depth(self) -> float:
+        """How much earth the side view shows. A soil layer is not drawn to scale."""
+        return self.size * (0.27 if self.has_soil else 0.05)
+
+    @property
+    def ramp_foot(self) -> float:
+        return HALF + 1.3
+
+    @property
+    def ramp_top(self) -> Floats:
+        slope = np.radians(self.trajectory.climb.slope_deg)
+        return np.array([self.ramp_foot + RAMP_LENGTH * np.cos(slope), 0, RAMP_LENGTH * np.sin(slope)])
+
+    @cached_property
+    def ground_reach(self) -> float:
+        return float(np.abs(self.trajectory.ground_displacement).max())
+
+    @cached_property
+    def envelope(self) -> Floats:
+        """Points that a camera must keep in sight during the whole run. They move in steps as a slider moves."""
+        trajectory, layers = self.trajectory, self.view.layers
+        reach = self.exaggeration * trajectory.summary.peak_roof_drift_m + self.ground_reach
+        side = HALF + 1.2 * 1.5 ** max(0, math.ceil(math.log(max(reach, 1e-9) / 1.2, 1.5)))
+        front = HALF + 0.3
+        points = [(x, y, z) for x in (-side, side) for y in (-front, front) for z in (0, self.top)]
+        if layers.rubble:
+            far, high = (
+                self.ramp_foot + RAMP_LENGTH + 1.3,
+                max(2.4, math.ceil(self.ramp_top[2] * 2) / 2 + 0.5),
+            )
+            points += [(far, -2, 0), (far, 2, 0), (far - 1, 1, high), (self.ramp_foot + 1, 0, high)]
+        path = self.home + trajectory.robot.position
+        low, high_corner = path.min(axis=0) - self.robot_size, path.max(axis=0) + self.robot_size
+        points += [
+            (x, y, 0) for x in (min(low[0], 0), max(high_corner[0], 0)) for y in (low[1], high_corner[1])
+        ]
+        return np.array(points, dtype=float)
+
+    @cached_property
+    def note(self) -> str:
+        """What every picture says about its own truth."""
+        if mode := self.view.mode_shape:
+            period = self.trajectory.structure.periods[mode - 1]
+            return f"Mode {mode}, period {period:.3g} s: its shape only, not to scale in size or time"
+        lowered = (
+            f", lowered from ×{self.view.exaggeration:g}"
+            if self.exaggeration < self.view.exaggeration
+            else ""
+        )
+        return f"Drift drawn ×{self.exaggeration:g}{lowered}"
+
+    def pose(self, time: float, depth: float) -> Pose:
+        instant = self._mode_instant(time) if self.view.mode_shape else self.trajectory.at(time)
+        joints = np.zeros((len(instant.drifts) + 1, 3))
+        joints[1:, :2] = instant.drifts * self.exaggeration
+        level = self.trajectory.structure.floors.start + self.floor if self.floor else 0
+        home = instant.ground + self.home + joints[level]
+        # A falling robot leaves the exaggerated part of its floor's drift behind as it drops.
+        dropped = min(1.0, max(0.0, -instant.position[2] / self.home[2])) if self.floor else 0.0
+        robot = home + instant.position - dropped * joints[level] * (1 - 1 / self.exaggeration)
+        return Pose(instant, joints, home, robot, _matrix_of(instant.orientation), depth)
+
+    def _mode_instant(self, time: float) -> Instant:
+        structure = self.trajectory.structure
+        shape = structure.mode_shapes[:, self.view.mode_shape - 1]
+        links = np.abs(np.diff(shape, prepend=0))
+        size = min(
+            0.7 * float(np.min(_link_room(self.trajectory) / np.maximum(links, 1e-9))), 0.08 * self.size
+        )
+        drifts = np.outer(shape * size * np.sin(2 * np.pi * time / MODE_CYCLE), [1, 0]) / self.exaggeration
+        return replace(self.trajectory.at(0), time=time, drifts=drifts)
+
+
+def staged(trajectory: Trajectory, view: View, peers: tuple[Trajectory, ...] = ()) -> Staging:
+    """`peers` are runs that are shown with it, and so share its exaggeration."""
+    modes = len(trajectory.structure.masses)
+    if view.mode_shape > modes:
+        raise InputError(
+            f"view.mode_shape = {view.mode_shape} does not exist; this building has modes 1 to {modes}."
+        )
+    room = min(_most_exaggeration(run) for run in (trajectory, *peers))
+    if room >= view.exaggeration:
+        return Staging(trajectory, view, view.exaggeration)
+    return Staging(trajectory, view, max(1.0, math.floor(room * 2) / 2 if room < 10 else math.floor(room)))
+
+
+def _link_room(trajectory: Trajectory) -> Floats:
+    structure = trajectory.structure
+    bearing, pendulum = [_BEARING_SHEAR] * structure.isolated, [_PENDULUM_SWING] * structure.has_tuned_mass
+    return np.array([*bearing, *(_STOREY_LEAN * structure.heights), *pendulum])
+
+
+def _most_exaggeration(trajectory: Trajectory) -> float:
+    summary = trajectory.summary
+    links = (summary.peak_isolator_drift_m, *summary.peak_storey_drifts_m, summary.peak_tuned_mass_stroke_m)
+    peaks = np.array([*(peak for peak in links if peak is not None), summary.peak_roof_drift_m])
+    room = np.append(_link_room(trajectory), max(1.5, 0.12 * trajectory.structure.elevations[-1]))
+    return float(np.min(room / np.maximum(peaks, 1e-12)))
+
+
+def _matrix_of(quaternion: Floats) -> Floats:
+    w, x, y, z = quaternion
+    cross = np.array([[0, -z, y], [z, 0, -x], [-y, x, 0]])
+    return np.eye(3) + 2 * w * cross + 2 * cross @ cross

@@ -1,0 +1,138 @@
+"""The colours of everything drawn. A quantity keeps its colour everywhere.
+
+The hues follow Okabe and Ito's set for colour-blind readers, and no state is told by colour alone.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from physics.robots.path import Contact
+from physics.units import Floats
+
+
+@dataclass(frozen=True)
+class Theme:
+    name: str
+    # Page
+    paper: str
+    panel: str
+    ink: str
+    muted: str
+    rule: str
+    # Quantities
+    ground: str
+    roof: str
+    robot: str
+    limit: str
+    danger: str
+    ghost: str
+    # Materials
+    zenith: str
+    horizon: str
+    skyline: str
+    land: str
+    paving: str
+    soil: str
+    rock: str
+    foliage: str
+    concrete: str
+    frame: str
+    wall: str
+    glass: str
+    wood: str
+    rubble: str
+    outline: str
+    paint: str = "#f59a1b"
+    rubber: str = "#2b3038"
+    steel: str = "#aab3bd"
+    lamp: str = "#fff3b0"
+    brick: str = "#b9765a"
+
+    def of_contact(self, contact: Contact) -> str:
+        return {Contact.GRIPPING: self.limit, Contact.SLIPPING: self.robot}.get(contact, self.danger)
+
+    def severity(self, fractions: Floats) -> Floats:
+        """Colours from calm (0) to grave (1), darkening as they go so that they read without hue."""
+        stops = np.array([rgb(colour) for colour in ("#dfe9f0", "#f7d774", "#ee8434", "#a61c4b")])
+        return np.column_stack(
+            [np.interp(fractions, np.linspace(0, 1, len(stops)), stop) for stop in stops.T]
+        )
+
+
+LIGHT = Theme(
+    name="light",
+    paper="#ffffff",
+    panel="#f3f5f8",
+    ink="#1d2733",
+    muted="#5f6b7a",
+    rule="#d9dee5",
+    ground="#7d6a55",
+    roof="#0a6fb8",
+    robot="#cc6400",
+    limit="#00835f",
+    danger="#b81d5b",
+    ghost="#9273c7",
+    zenith="#7db4e6",
+    horizon="#e6f0f7",
+    skyline="#c3d4e2",
+    land="#b5c69b",
+    paving="#ddd8cd",
+    soil="#eadfcb",
+    rock="#cfcbc6",
+    foliage="#6f9e68",
+    concrete="#e4e6e8",
+    frame="#5b8fbd",
+    wall="#f4eee3",
+    glass="#bfdcf0",
+    wood="#c9a476",
+    rubble="#c2beb6",
+    outline="#2c3947",
+)
+DARK = Theme(
+    name="dark",
+    paper="#141a22",
+    panel="#1c242f",
+    ink="#e9eef4",
+    muted="#9aa8b8",
+    rule="#313c4a",
+    ground="#c4ae92",
+    roof="#5cb4f2",
+    robot="#ffa630",
+    limit="#3ccb9b",
+    danger="#ff7aa8",
+    ghost="#b79cf0",
+    zenith="#0d1830",
+    horizon="#46506e",
+    skyline="#2c3550",
+    land="#2a3b3a",
+    paving="#4b505b",
+    soil="#3a332b",
+    rock="#2b2e34",
+    foliage="#35604f",
+    concrete="#8995a5",
+    frame="#4a86bb",
+    wall="#39424f",
+    glass="#b89f62",
+    wood="#80694d",
+    rubble="#7d7f84",
+    outline="#0b0f14",
+    rubber="#1e2228",
+    brick="#8a5a48",
+)
+THEMES = {theme.name: theme for theme in (LIGHT, DARK)}
+
+Colour = str | Floats
+
+
+def rgb(colour: Colour) -> Floats:
+    """Red, green and blue from 0 to 1."""
+    return np.array(list(bytes.fromhex(colour[1:]))) / 255 if isinstance(colour, str) else colour
+
+
+def mix(first: Colour, second: Colour, share: float | Floats) -> Floats:
+    return rgb(first) + (rgb(second) - rgb(first)) * share
+
+
+def hex_of(colour: Colour) -> str:
+    return "#" + bytes(np.round(rgb(colour) * 255).astype(np.uint8)).hex()

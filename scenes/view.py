@@ -1,0 +1,128 @@
+"""The `[view]` table of a scenario: how a run is looked at. None of it changes a number."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, get_args
+
+from pydantic import Field, field_validator
+
+from physics.errors import suggestion
+from physics.parameters import Parameter, Table, flatten, validated
+from physics.scenario import Scenario
+
+Mode = Literal["2d", "3d"]
+Camera = Literal["overview", "front", "top", "follow", "eye", "orbit", "cinematic"]
+SideCamera = Literal["overview", "follow", "cinematic"]
+GraphName = Literal[
+    "drift", "resonance", "grip", "slope", "modes", "grip-profile", "drift-profile", "hysteresis", "energy"
+]
+DEFAULT_GRAPHS: tuple[GraphName, ...] = ("drift", "resonance", "grip", "slope")
+ZOOMS = (0.1, 400.0)
+FARTHEST_PAN = 1e4
+
+
+class Layers(Table):
+    outline: Annotated[
+        bool, Parameter("Undeformed outline", "Where the building would stand without drift.")
+    ] = True
+    dimension: Annotated[bool, Parameter("Drift dimension", "A dimension line for the roof's drift.")] = True
+    arrows: Annotated[
+        bool, Parameter("Arrows", "The floor's acceleration, and the friction on the robot.")
+    ] = True
+    plumb: Annotated[bool, Parameter("Centre of mass", "The robot's centre of mass and its plumb line.")] = (
+        True
+    )
+    trail: Annotated[bool, Parameter("Slip trail", "Where the robot started, and where it has been.")] = True
+    labels: Annotated[bool, Parameter("Labels", "Words and values in the scene.")] = True
+    grid: Annotated[
+        bool, Parameter("Ruler and grid", "Fixed in space, so that the ground moves against them.")
+    ] = True
+    rubble: Annotated[bool, Parameter("Rubble", "The rubble slope, with the robot's climbing limit.")] = True
+    closeup: Annotated[bool, Parameter("Close-up", "The robot from near by, with a gauge of its grip.")] = (
+        True
+    )
+
+
+def _pan(axis: str) -> Parameter:
+    return Parameter("Pan", f"Moves the camera's aim along {axis}.", "m", valid=(-FARTHEST_PAN, FARTHEST_PAN))
+
+
+class Pan(Table):
+    """What the user has done to the side view's camera."""
+
+    zoom: Annotated[float, Parameter("Zoom", "Magnifies the camera's own framing.", valid=ZOOMS)] = 1.0
+    x: Annotated[float, _pan("x")] = 0.0
+    z: Annotated[float, _pan("z")] = 0.0
+
+
+class Orbit(Pan):
+    """What the user has done to the 3D view's camera."""
+
+    y: Annotated[float, _pan("y")] = 0.0
+    turn: Annotated[float, Parameter("Turn", "Swings the camera round its aim.", "°", valid=(-360, 360))] = (
+        0.0
+    )
+    tilt: Annotated[float, Parameter("Tilt", "Raises the camera above its aim.", "°", valid=(-90, 90))] = 0.0
+
+
+class View(Table):
+    mode: Annotated[Mode, Parameter("Mode", "The flat side view, or the 3D world.")] = "2d"
+    exaggeration: Annotated[
+        float,
+        Parameter(
+            "Drift exaggeration",
+            "How many times larger than true the drift is drawn. It is lowered where it would break the picture.",
+            "×",
+            valid=(1, 1000),
+            slider=(1, 50),
+            step=0.5,
+        ),
+    ] = 4.0
+    theme: Annotated[Literal["light", "dark"], Parameter("Theme", "Light or dark.")] = "light"
+    camera: Annotated[Camera, Parameter("Camera", "The 3D view's camera.")] = "overview"
+    side_camera: Annotated[SideCamera, Parameter("Side camera", "The side view's camera.")] = "overview"
+    colouring: Annotated[
+        Literal["plain", "drift", "damage"],
+        Parameter(
+            "Colour storeys by", "Each storey's present drift, or the most that it has yielded so far."
+        ),
+    ] = "plain"
+    mode_shape: Annotated[
+        int,
+        Parameter(
+            "Show mode shape",
+            "Animates that mode by itself in place of the run; 0 shows the run.",
+            valid=(0, 62),
+            slider=(0, 62),
+            step=1,
+        ),
+    ] = 0
+    graphs: Annotated[
+        tuple[GraphName, ...], Parameter("Graphs", f"Any of: {', '.join(get_args(GraphName))}.")
+    ] = DEFAULT_GRAPHS
+    layers: Layers = Field(default_factory=Layers)
+    pan: Pan = Field(default_factory=Pan)
+    orbit: Orbit = Field(default_factory=Orbit)
+
+    @field_validator("graphs", mode="before")
+    @classmethod
+    def _known_graphs(cls, given: Any) -> Any:
+        names = given.split(",") if isinstance(given, str) else given
+        if not isinstance(names, list | tuple) or not names:
+            raise ValueError("names no graph; list at least one, such as drift.")
+        names = tuple(dict.fromkeys(str(name).strip().lower() for name in names))
+        for name in set(names) - set(get_args(GraphName)):
+            raise ValueError(f"has the unknown graph {name}; {suggestion(name, get_args(GraphName))}")
+        return names
+
+
+def view_of(scenario: Scenario) -> View:
+    return validated(View, flatten(scenario.view), "view.")
+
+
+def adjusted(view: View, changes: Mapping[str, Any]) -> View:
+    """`view` with other values, by dotted key without the `view.`."""
+    return validated(View, flatten(view.model_dump()) | flatten(changes), "view.")
+
+
+def with_view(scenario: Scenario, view: View) -> Scenario:
+    return scenario.model_copy(update={"view": view.model_dump()})

@@ -1,0 +1,45 @@
+"""Numbers and states in words, the same in the scene, the window and films."""
+
+from physics.robots.path import Contact
+from physics.rubble.climbing import Climb
+from physics.trajectory import Instant
+from scenes.theme import Theme
+
+DISCLAIMER = "A learning tool, not a safety assessment."
+STATES = {Contact.GRIPPING: "gripping", Contact.SLIPPING: "slipping", Contact.FALLEN: "fell"}
+
+
+def length_unit(size: float) -> tuple[str, float]:
+    """The unit that suits lengths up to `size` metres, and how many of it make a metre."""
+    return ("m", 1.0) if size >= 1 else ("mm", 1000.0) if 0 < size < 0.01 else ("cm", 100.0)
+
+
+def length(metres: float, size: float | None = None, *, signed: bool = False) -> str:
+    """A length in the unit that suits `size`, so that a changing value keeps its unit."""
+    unit, per_metre = length_unit(abs(metres) if size is None else size)
+    text = f"{metres * per_metre:{'+' if signed else ''}z.{1 if unit == 'cm' else 2}f}"
+    return f"{text.replace('-', '−')} {unit}"
+
+
+def figures(value: float) -> str:
+    """Three significant figures, without an exponent where people would not write one."""
+    return (f"{value:z,.0f}" if 999.5 <= abs(value) < 1e9 else f"{value:z.3g}").replace("-", "−")
+
+
+def in_g(value: float) -> str:
+    return f"{value:.2f} g" if value >= 0.05 or value == 0 else f"{value:.3f} g"
+
+
+def ruling_limit(climb: Climb) -> str:
+    return "grip" if climb.limited_by == "friction" else "tipping"
+
+
+def climb_limit(climb: Climb) -> str:
+    return f"{climb.limit_deg:.1f}° ({ruling_limit(climb)})"
+
+
+def status(instant: Instant, theme: Theme) -> tuple[str, str]:
+    """The robot's state as a word, and its colour."""
+    if instant.collapsed:
+        return "COLLAPSED", theme.danger
+    return STATES[instant.contact].upper(), theme.of_contact(instant.contact)
