@@ -23,9 +23,9 @@ _OF_ONE_RECORD = (*FILE_KEYS, "ground.units", "ground.dt", "ground.start", "grou
 class Scenario(Table):
     """The parameters of a run, in tables such as `scenario.building.damping`. Get one from `physics.load`."""
 
-    title: Annotated[
-        str | None, Parameter("Title", "Shown in the window and in films.", unset="the motion's name")
-    ] = None
+    title: Annotated[str | None, Parameter("Title", "Shown in the window and in films.", unset="the motion's name")] = (
+        None
+    )
     description: Annotated[str | None, Parameter("Description", "A line on what the scenario shows.")] = None
     duration: Annotated[
         float | None,
@@ -75,9 +75,7 @@ def changed(scenario: Scenario, changes: Mapping[str, Any], folder: Path = Path(
             new[key] = _located(str(new[key]), folder)
     old = values_of(scenario)
     if new.get("ground.file"):
-        old = {key: value for key, value in old.items() if key not in _OF_ONE_RECORD} | {
-            "ground.kind": "record"
-        }
+        old = {key: value for key, value in old.items() if key not in _OF_ONE_RECORD} | {"ground.kind": "record"}
     kind = str(new.get("ground.kind", old["ground.kind"])).strip().lower()
     if kind == "record" and (new.get("ground.file") or scenario.ground.kind != "record"):
         # A preset's values must never rescale, cut or misname a record.

@@ -50,6 +50,4 @@ def _footing(structure: Structure, ground: Motion, building: Sway, floor: int) -
     if floor == 0:
         return Footing(ground, np.zeros((len(ground.acceleration), 2)), 0.0, math.inf)
     level = structure.floors.start + floor - 1
-    return Footing(
-        building.motion(level, ground), building.drift[level], structure.elevations[floor], FLOOR_WIDTH / 2
-    )
+    return Footing(building.motion(level, ground), building.drift[level], structure.elevations[floor], FLOOR_WIDTH / 2)

@@ -60,16 +60,12 @@ def summarise(
         return peak(sway.link_drift(level), sway.link_velocity(level))
 
     def peak_g(acceleration: Floats, relative_velocity: Floats) -> float:
-        return (
-            float(peak_acceleration(acceleration, relative_velocity + ground_velocity, ground.dt)) / GRAVITY
-        )
+        return float(peak_acceleration(acceleration, relative_velocity + ground_velocity, ground.dt)) / GRAVITY
 
     def ductility(level: int) -> float:
         """Storeys yield in x and y separately, so the worse of the two counts."""
         drift, velocity = sway.link_drift(level), sway.link_velocity(level)
-        return max(peak(drift * axis, velocity * axis) for axis in np.eye(2)) / float(
-            structure.yield_drifts[level]
-        )
+        return max(peak(drift * axis, velocity * axis) for axis in np.eye(2)) / float(structure.yield_drifts[level])
 
     ground_velocity = np.ascontiguousarray(ground.velocity[:, :2])
     floors = range(len(structure.masses))[structure.floors]
@@ -91,13 +87,9 @@ def summarise(
         can_climb=climb.possible,
         final_roof_drift_m=float(np.hypot(*sway.drift[structure.roof, -1])),
         peak_storey_drifts_m=tuple(map(link_peak, floors)),
-        peak_floor_accelerations_g=tuple(
-            peak_g(sway.acceleration[level], sway.velocity[level]) for level in floors
-        ),
+        peak_floor_accelerations_g=tuple(peak_g(sway.acceleration[level], sway.velocity[level]) for level in floors),
         peak_base_shear_ratio=whole_mass * GRAVITY * float(structure.masses.sum()) / structure.weight,
-        storey_ductilities=tuple(map(ductility, floors))
-        if structure.plastic_stiffness[structure.roof]
-        else None,
+        storey_ductilities=tuple(map(ductility, floors)) if structure.plastic_stiffness[structure.roof] else None,
         peak_isolator_drift_m=link_peak(0) if structure.isolated else None,
         peak_tuned_mass_stroke_m=link_peak(structure.roof + 1) if structure.has_tuned_mass else None,
         mode_shapes=tuple(map(tuple, structure.mode_shapes[structure.floors].T.tolist())),

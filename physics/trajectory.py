@@ -62,9 +62,7 @@ class Trajectory:
 
     @cached_property
     def summary(self) -> Summary:
-        return summarise(
-            self.structure, self.ground, self.sway, self.floor, self.robot, self.climb, self.energy
-        )
+        return summarise(self.structure, self.ground, self.sway, self.floor, self.robot, self.climb, self.energy)
 
     @cached_property
     def time(self) -> Floats:
@@ -133,6 +131,4 @@ class Trajectory:
         columns = {"time_s": self.time}
         for name, values in histories.items():
             columns |= {name.format(axis): column for axis, column in zip("xyz", values.T, strict=False)}
-        return columns | {
-            f"{name}_{signal.unit}": signal.values for name, signal in self.robot.signals.items()
-        }
+        return columns | {f"{name}_{signal.unit}": signal.values for name, signal in self.robot.signals.items()}

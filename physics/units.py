@@ -5,4 +5,4 @@ from numpy.typing import NDArray
 
 GRAVITY = 9.80665  # m/s²
 
-Floats = NDArray[np.float64]
+Floats = NDArray[np.floating]

@@ -12,7 +12,7 @@ from scenes.shot import Box, Shot, ease
 from scenes.staging import HALF, Pose, Staging
 
 _SIDE = Shot((0, 0, 0), 1)
-_OVERVIEW = Shot((0, 0, 0), 1, azimuth=-27, elevation=15, lens=40)
+OVERVIEW = Shot((0, 0, 0), 1, azimuth=-27, elevation=15, lens=40)
 _ORBIT_SPEED = 9.0  # degrees a second of film
 
 
@@ -82,15 +82,15 @@ def _framing(direction: Shot, packed_points: bytes, aspect: float, margins: Box,
 
 
 def _overview(finder: Viewfinder, _pose: Pose, flat: bool) -> Shot:
-    return finder.framing(_SIDE if flat else _OVERVIEW)
+    return finder.framing(_SIDE if flat else OVERVIEW)
 
 
 def _front(finder: Viewfinder, _pose: Pose, _flat: bool) -> Shot:
-    return finder.framing(replace(_OVERVIEW, azimuth=0, elevation=9, lens=30))
+    return finder.framing(replace(OVERVIEW, azimuth=0, elevation=9, lens=30))
 
 
 def _top(finder: Viewfinder, _pose: Pose, _flat: bool) -> Shot:
-    return finder.framing(replace(_OVERVIEW, azimuth=0, elevation=89, lens=14))
+    return finder.framing(replace(OVERVIEW, azimuth=0, elevation=89, lens=14))
 
 
 def near_robot(staging: Staging, pose: Pose, aspect: float, flat: bool, room: float) -> Shot:
@@ -100,11 +100,7 @@ def near_robot(staging: Staging, pose: Pose, aspect: float, flat: bool, room: fl
     slip = pose.robot - pose.home
     aim = pose.robot - leash * np.tanh(slip / leash) * (1, 1, 0) + (0, 0, 0.36 * staging.robot_height)
     extent = room * max(1.55 * staging.robot_height, 2.2 * size / aspect)
-    return (
-        Shot(tuple(aim), extent)
-        if flat
-        else Shot(tuple(aim), 1.1 * extent, azimuth=-24, elevation=17, lens=36)
-    )
+    return Shot(tuple(aim), extent) if flat else Shot(tuple(aim), 1.1 * extent, azimuth=-24, elevation=17, lens=36)
 
 
 def _follow(finder: Viewfinder, pose: Pose, flat: bool) -> Shot:
@@ -125,13 +121,13 @@ def _eye(finder: Viewfinder, pose: Pose, _flat: bool) -> Shot:
 def _orbit(finder: Viewfinder, pose: Pose, _flat: bool) -> Shot:
     schedule = finder.schedule
     sweep = _ORBIT_SPEED * (schedule.end - schedule.start) / schedule.speed
-    first = _OVERVIEW.azimuth - min(sweep / 3, 30)
+    first = OVERVIEW.azimuth - min(sweep / 3, 30)
     # Framed from all round at once, so that the picture does not breathe as the camera circles.
-    around = [finder.framing(replace(_OVERVIEW, azimuth=azimuth)) for azimuth in range(0, 360, 45)]
+    around = [finder.framing(replace(OVERVIEW, azimuth=azimuth)) for azimuth in range(0, 360, 45)]
     aim = np.mean([shot.aim for shot in around], axis=0)
     extent = max(shot.extent + abs((shot.aim - aim) @ shot.axes[0]) / finder.aspect for shot in around)
     azimuth = first + _ORBIT_SPEED * (pose.instant.time - schedule.start) / schedule.speed
-    return replace(_OVERVIEW, aim=tuple(aim), extent=extent, azimuth=azimuth)
+    return replace(OVERVIEW, aim=tuple(aim), extent=extent, azimuth=azimuth)
 
 
 def _cinematic(finder: Viewfinder, pose: Pose, flat: bool) -> Shot:

@@ -23,9 +23,7 @@ def inset_box(size: tuple[int, int], em: int) -> Box | None:
     height, gap = 0.52 * width + _gauge_height(em), 0.6 * em
     if width < 12 * em or height > 0.72 * size[1]:
         return None
-    left, bottom, right, top = np.round(
-        [size[0] - gap - width, size[1] - gap - height, size[0] - gap, size[1] - gap]
-    )
+    left, bottom, right, top = np.round([size[0] - gap - width, size[1] - gap - height, size[0] - gap, size[1] - gap])
     return left / size[0], bottom / size[1], right / size[0], top / size[1]
 
 
@@ -41,7 +39,7 @@ class CloseUp:
         self.renderer.InteractiveOff()
         self._border, self._gauge, self._state, self._slip = (Sticker(self.renderer) for _ in range(4))
 
-    def show(self, staging: Staging, pose: Pose, box: Box | None, em: int) -> None:
+    def show(self, staging: Staging, pose: Pose, box: Box | None, em: int, with_status: bool) -> None:
         self.renderer.SetDraw(box is not None)
         if box is None:
             return
@@ -53,8 +51,7 @@ class CloseUp:
         self.renderer.SetBackground(*background_of(theme, pose.depth))
         picture = max(height - strip, 1)
         flat, deep = (
-            near_robot(staging, pose, width / picture, flat, height / picture * 1.12)
-            for flat in (True, False)
+            near_robot(staging, pose, width / picture, flat, height / picture * 1.12) for flat in (True, False)
         )
         aim_camera(self.renderer, flat.blended(deep, pose.depth), staging.size)
         self.renderer.GetActiveCamera().SetWindowCenter(0, -0.85 * strip / max(height, 1))
@@ -64,9 +61,11 @@ class CloseUp:
         word, colour = words.status(pose.instant, theme)
         gap = 0.4 * em
         y = height - gap - line_height(small)
-        self._state.show(tag(word, small, theme.paper, colour, True), gap, y)
-        travelled = words.length(pose.instant.signals["slip_distance"])
-        slip = tag(f"slid {travelled}", small, theme.robot, theme.paper + "d8")
+        self._state.hide()
+        if with_status:
+            self._state.show(tag(word, small, theme.paper, colour, True), gap, y)
+        travelled = words.slid(pose.instant)
+        slip = tag(travelled, small, theme.robot, theme.paper + "d8")
         self._slip.show(slip, width - gap - slip.width, y)
 
 
@@ -82,9 +81,7 @@ def _gauge(staging: Staging, pose: Pose, width: int, em: int, small: int) -> Ima
     demand = float(np.hypot(*pose.instant.floor_acceleration[:2])) / GRAVITY
     limit = pose.instant.signals["friction_limit"]
     trajectory = staging.trajectory
-    full = 1.08 * max(
-        trajectory.summary.peak_floor_acceleration_g, 1.2 * trajectory.scenario.robot.friction, 1e-3
-    )
+    full = 1.08 * max(trajectory.summary.peak_floor_acceleration_g, 1.2 * trajectory.scenario.robot.friction, 1e-3)
     image = _blank_gauge(width, em, theme).copy()
     draw = ImageDraw.Draw(image)
     left, right, top, bottom = round(0.6 * em), width - round(0.6 * em), round(1.65 * em), round(2.2 * em)

@@ -35,12 +35,8 @@ def set_depth_range(renderer: vtkRenderer, site_size: float) -> None:
 
 def to_pixels(renderer: vtkRenderer, points: Floats) -> Floats:
     """(points, 2) from the picture's bottom left; a point behind the camera lands outside it."""
-    matrix = renderer.GetActiveCamera().GetCompositeProjectionTransformMatrix(
-        renderer.GetTiledAspectRatio(), -1, 1
-    )
+    matrix = renderer.GetActiveCamera().GetCompositeProjectionTransformMatrix(renderer.GetTiledAspectRatio(), -1, 1)
     elements = [0.0] * 16
     matrix.DeepCopy(elements, matrix)
     seen = np.column_stack([points, np.ones(len(points))]) @ np.reshape(elements, (4, 4)).T
-    return np.where(
-        seen[:, 3:] > 0, (seen[:, :2] / np.maximum(seen[:, 3:], 1e-9) + 1) / 2 * renderer.GetSize(), -1
-    )
+    return np.where(seen[:, 3:] > 0, (seen[:, :2] / np.maximum(seen[:, 3:], 1e-9) + 1) / 2 * renderer.GetSize(), -1)

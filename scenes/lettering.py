@@ -40,9 +40,7 @@ def width_of(text: str, size: int, bold: bool = False) -> int:
     return round(sum(_glyph(character, size, bold)[1] for character in text))
 
 
-def write(
-    image: Image.Image, x: float, y: int, text: str, size: int, colour: str, bold: bool = False
-) -> None:
+def write(image: Image.Image, x: float, y: int, text: str, size: int, colour: str, bold: bool = False) -> None:
     """One line, with its top left corner at (x, y)."""
     for character in text:
         mask, advance = _glyph(character, size, bold)
@@ -71,8 +69,6 @@ def rounded(width: int, height: int, radius: int, colour: str) -> Image.Image:
 @lru_cache(maxsize=64)
 def tag(text: str, size: int, colour: str, plate: str, bold: bool = False) -> Image.Image:
     padding = round(0.45 * size)
-    image = rounded(
-        width_of(text, size, bold) + 2 * padding, line_height(size), round(0.35 * size), plate
-    ).copy()
+    image = rounded(width_of(text, size, bold) + 2 * padding, line_height(size), round(0.35 * size), plate).copy()
     write(image, padding, 0, text, size, colour, bold)
     return image

@@ -132,9 +132,7 @@ def post(x: Sequence[float], y: Sequence[float], levels: Floats, colour: Colour)
     return join(upright(corners[side], corners[side + 1], levels, colour, normals[side]) for side in range(4))
 
 
-def upright(
-    start: Sequence[float], end: Sequence[float], levels: Floats, colour: Colour, normal: ArrayLike
-) -> Mesh:
+def upright(start: Sequence[float], end: Sequence[float], levels: Floats, colour: Colour, normal: ArrayLike) -> Mesh:
     """A vertical strip between two places in plan, with a row of points at each level."""
     grid = np.empty((len(levels), 2, 3))
     grid[:, :, :2], grid[:, :, 2] = (start, end), np.asarray(levels)[:, None]
@@ -159,17 +157,13 @@ def cylinder(
     low, high = first + radius * outward, last + max(radius if tip is None else tip, 1e-4 * radius) * outward
     # The two lines along it are its outline in the side view.
     outline = np.array([[0, sides + 1], [sides // 2, sides // 2 + sides + 1]])
-    return join(
-        [replace(sheet([low, high], colour, outward), edges=outline), faces([high[:-1], low[:0:-1]], colour)]
-    )
+    return join([replace(sheet([low, high], colour, outward), edges=outline), faces([high[:-1], low[:0:-1]], colour)])
 
 
 def segments(ends: ArrayLike, colour: Colour) -> Mesh:
     """Separate lines, (lines, 2, 3)."""
     points = np.asarray(ends, dtype=float).reshape(-1, 3)
-    return _coloured(
-        points, np.zeros_like(points), colour, _NO_TRIANGLES, np.arange(len(points)).reshape(-1, 2)
-    )
+    return _coloured(points, np.zeros_like(points), colour, _NO_TRIANGLES, np.arange(len(points)).reshape(-1, 2))
 
 
 def polyline(points: ArrayLike, colour: Colour) -> Mesh:

@@ -71,11 +71,7 @@ class Shot:
         turn = (other.azimuth - self.azimuth + 180) % 360 - 180
         extent = self.extent * (other.extent / self.extent) ** share
         # The aim keeps pace with the zoom, so that the subject stays in the picture on the way.
-        way = (
-            (extent - self.extent) / (other.extent - self.extent)
-            if abs(other.extent - self.extent) > 1e-6
-            else share
-        )
+        way = (extent - self.extent) / (other.extent - self.extent) if abs(other.extent - self.extent) > 1e-6 else share
         lens = self.lens + (other.lens - self.lens) * share
         return Shot(
             tuple(np.add(self.aim, np.subtract(other.aim, self.aim) * way)),

@@ -52,8 +52,8 @@ class Skin:
 
 def lit(colours: Floats, normals: Floats, depth: float) -> Floats:
     """Colours in sunlight and skylight, or flat at depth 0."""
-    light = _SKYLIGHT * (0.93 + 0.07 * normals[:, 2:]) + _SUNLIGHT * np.maximum(normals @ SUN, 0)[:, None]
-    return np.minimum(colours * (1 + (light - 1) * (depth * normals.any(axis=1))[:, None]), 1)
+    light = _SKYLIGHT * (0.93 + 0.07 * normals[:, 2:]) + _SUNLIGHT * np.maximum(normals @ SUN[:, None], 0)
+    return np.minimum(colours * (1 + (light - 1) * depth * normals.any(axis=1, keepdims=True)), 1)
 
 
 def _actor(data: vtkPolyData, order: Order) -> vtkActor:
@@ -123,9 +123,7 @@ class Solid:
         """Place it, and light it for a view of that depth. `colours` stand in for the mesh's own."""
         self.visible = visible and len(self._points) > 0
         self.actors[0].SetVisibility(self.visible and len(self.mesh.triangles) > 0)
-        self.actors[1].SetVisibility(
-            self.visible and len(self.mesh.edges) > 0 and not (self._outlined and depth > 0.2)
-        )
+        self.actors[1].SetVisibility(self.visible and len(self.mesh.edges) > 0 and not (self._outlined and depth > 0.2))
         if not self.visible:
             return
         self.matrix[:3, :3], self.matrix[:3, 3] = np.eye(3) if turn is None else turn, position
@@ -135,9 +133,7 @@ class Solid:
         if lighting != self._lit_for:
             self._lit_for = lighting
             normals = self.mesh.normals if turn is None else self.mesh.normals @ turn.T
-            self._colours[:] = (
-                lit(self.mesh.colours if colours is None else colours, normals, depth) * 255 + 0.5
-            )
+            self._colours[:] = lit(self.mesh.colours if colours is None else colours, normals, depth) * 255 + 0.5
             self.surface.GetPointData().GetScalars().Modified()
 
     def hide(self) -> None:

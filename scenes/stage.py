@@ -25,7 +25,7 @@ class Stage:
         self.renderer = renderer
         self.cast = Cast()
         self.text_size: int | None = None  # in pixels; by default it follows the picture's size
-        self.shows_note = True
+        self.shows_note = self.shows_status = True
         self.backdrop: str | None = None  # a plain colour in place of the sky and the land
         self.shot: Shot | None = None
         self.text_boxes: list[Rectangle] = []
@@ -57,12 +57,9 @@ class Stage:
         others = (*peers, *([pinned] if pinned else []))
         self.staging = staged(trajectory, view, others)
         alike = [
-            Staging(other, view.model_copy(update={"mode_shape": 0}), self.staging.exaggeration)
-            for other in others
+            Staging(other, view.model_copy(update={"mode_shape": 0}), self.staging.exaggeration) for other in others
         ]
-        self._subjects = np.unique(
-            np.vstack([staging.envelope for staging in (self.staging, *alike)]), axis=0
-        )
+        self._subjects = np.unique(np.vstack([staging.envelope for staging in (self.staging, *alike)]), axis=0)
         self._schedule = schedule or Schedule(0, trajectory.duration)
         self._finder = None
         self.cast.load(self.staging, alike[-1] if pinned else None)
@@ -97,7 +94,7 @@ class Stage:
             aim_camera(self.renderer, shot, self.staging.size)
         set_depth_range(self.renderer, self.staging.size)
         self.cast.set_pen(em / 11)
-        self._closeup.show(self.staging, pose, finder.inset, em)
+        self._closeup.show(self.staging, pose, finder.inset, em, self.shows_status)
         self._letter(pose, (width, height), em, finder)
         self._laid_out_for = self._outlook()
 
@@ -112,9 +109,7 @@ class Stage:
                 1 - 0.8 * em / size[0],
                 1 - min(1.9 * em / size[1], 0.15),
             )
-            self._finder = Viewfinder(
-                self.staging, self._subjects, size[0] / size[1], margins, inset, self._schedule
-            )
+            self._finder = Viewfinder(self.staging, self._subjects, size[0] / size[1], margins, inset, self._schedule)
             self._finder_for = (size, em, deep)
         return self._finder
 
@@ -132,6 +127,7 @@ class Stage:
         self._legend.hide()
         if legend := self.cast.building.legend(em):
             taken.append(self._legend.show(legend, gap, 1.5 * gap + line_height(em)))
-        labels = self.cast.labels(pose) if self.staging.view.layers.labels and pose.depth in (0, 1) else []
+        lettered = self.staging.view.layers.labels and pose.depth in (0, 1)
+        labels = self.cast.labels(pose, self.shows_status) if lettered else []
         anchors = to_pixels(self.renderer, np.reshape([label.anchor for label in labels], (-1, 3)))
         self.text_boxes = self._labels.show(labels, anchors, size, em, plate, taken)

@@ -122,9 +122,7 @@ class Staging:
             points += [(far, -2, 0), (far, 2, 0), (far - 1, 1, high), (self.ramp_foot + 1, 0, high)]
         path = self.home + trajectory.robot.position
         low, high_corner = path.min(axis=0) - self.robot_size, path.max(axis=0) + self.robot_size
-        points += [
-            (x, y, 0) for x in (min(low[0], 0), max(high_corner[0], 0)) for y in (low[1], high_corner[1])
-        ]
+        points += [(x, y, 0) for x in (min(low[0], 0), max(high_corner[0], 0)) for y in (low[1], high_corner[1])]
         return np.array(points, dtype=float)
 
     @cached_property
@@ -133,11 +131,7 @@ class Staging:
         if mode := self.view.mode_shape:
             period = self.trajectory.structure.periods[mode - 1]
             return f"Mode {mode}, period {period:.3g} s: its shape only, not to scale in size or time"
-        lowered = (
-            f", lowered from ×{self.view.exaggeration:g}"
-            if self.exaggeration < self.view.exaggeration
-            else ""
-        )
+        lowered = f", lowered from ×{self.view.exaggeration:g}" if self.exaggeration < self.view.exaggeration else ""
         return f"Drift drawn ×{self.exaggeration:g}{lowered}"
 
     def pose(self, time: float, depth: float) -> Pose:
@@ -155,9 +149,7 @@ class Staging:
         structure = self.trajectory.structure
         shape = structure.mode_shapes[:, self.view.mode_shape - 1]
         links = np.abs(np.diff(shape, prepend=0))
-        size = min(
-            0.7 * float(np.min(_link_room(self.trajectory) / np.maximum(links, 1e-9))), 0.08 * self.size
-        )
+        size = min(0.7 * float(np.min(_link_room(self.trajectory) / np.maximum(links, 1e-9))), 0.08 * self.size)
         drifts = np.outer(shape * size * np.sin(2 * np.pi * time / MODE_CYCLE), [1, 0]) / self.exaggeration
         return replace(self.trajectory.at(0), time=time, drifts=drifts)
 
@@ -166,9 +158,7 @@ def staged(trajectory: Trajectory, view: View, peers: tuple[Trajectory, ...] = (
     """`peers` are runs that are shown with it, and so share its exaggeration."""
     modes = len(trajectory.structure.masses)
     if view.mode_shape > modes:
-        raise InputError(
-            f"view.mode_shape = {view.mode_shape} does not exist; this building has modes 1 to {modes}."
-        )
+        raise InputError(f"view.mode_shape = {view.mode_shape} does not exist; this building has modes 1 to {modes}.")
     room = min(_most_exaggeration(run) for run in (trajectory, *peers))
     if room >= view.exaggeration:
         return Staging(trajectory, view, view.exaggeration)

@@ -31,9 +31,7 @@ class Sticker:
         if image is not self._image:
             self._image = image
             self._pixels.SetDimensions(*image.size, 1)
-            self._pixels.GetPointData().SetScalars(
-                numpy_to_vtk(np.asarray(image)[::-1].reshape(-1, 4), deep=True)
-            )
+            self._pixels.GetPointData().SetScalars(numpy_to_vtk(np.asarray(image)[::-1].reshape(-1, 4), deep=True))
             self._quad.SetPoint1(image.width, 0, 0)
             self._quad.SetPoint2(0, image.height, 0)
         self.actor.SetPosition(round(left), round(bottom))
@@ -49,9 +47,7 @@ class Label:
     text: str
     colour: str
     anchor: Floats  # (3,) the place in the scene that it belongs to
-    sides: tuple[tuple[float, float], ...] = (
-        (0, 1),
-    )  # where it may lie from there, the best first: (0, 1) is above
+    sides: tuple[tuple[float, float], ...] = ((0, 1),)  # where it may lie from there, the best first: (0, 1) is above
     widest: str = ""  # the longest that its text gets, so that it keeps its place as its value changes
 
 

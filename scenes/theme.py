@@ -55,9 +55,7 @@ class Theme:
     def severity(self, fractions: Floats) -> Floats:
         """Colours from calm (0) to grave (1), darkening as they go so that they read without hue."""
         stops = np.array([rgb(colour) for colour in ("#dfe9f0", "#f7d774", "#ee8434", "#a61c4b")])
-        return np.column_stack(
-            [np.interp(fractions, np.linspace(0, 1, len(stops)), stop) for stop in stops.T]
-        )
+        return np.column_stack([np.interp(fractions, np.linspace(0, 1, len(stops)), stop) for stop in stops.T])
 
 
 LIGHT = Theme(

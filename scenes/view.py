@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, get_args
 
 from pydantic import Field, field_validator
 
-from physics.errors import suggestion
+from physics.errors import InputError, suggestion
 from physics.parameters import Parameter, Table, flatten, validated
 from physics.scenario import Scenario
 
@@ -21,25 +21,15 @@ FARTHEST_PAN = 1e4
 
 
 class Layers(Table):
-    outline: Annotated[
-        bool, Parameter("Undeformed outline", "Where the building would stand without drift.")
-    ] = True
+    outline: Annotated[bool, Parameter("Undeformed outline", "Where the building would stand without drift.")] = True
     dimension: Annotated[bool, Parameter("Drift dimension", "A dimension line for the roof's drift.")] = True
-    arrows: Annotated[
-        bool, Parameter("Arrows", "The floor's acceleration, and the friction on the robot.")
-    ] = True
-    plumb: Annotated[bool, Parameter("Centre of mass", "The robot's centre of mass and its plumb line.")] = (
-        True
-    )
+    arrows: Annotated[bool, Parameter("Arrows", "The floor's acceleration, and the friction on the robot.")] = True
+    plumb: Annotated[bool, Parameter("Centre of mass", "The robot's centre of mass and its plumb line.")] = True
     trail: Annotated[bool, Parameter("Slip trail", "Where the robot started, and where it has been.")] = True
     labels: Annotated[bool, Parameter("Labels", "Words and values in the scene.")] = True
-    grid: Annotated[
-        bool, Parameter("Ruler and grid", "Fixed in space, so that the ground moves against them.")
-    ] = True
+    grid: Annotated[bool, Parameter("Ruler and grid", "Fixed in space, so that the ground moves against them.")] = True
     rubble: Annotated[bool, Parameter("Rubble", "The rubble slope, with the robot's climbing limit.")] = True
-    closeup: Annotated[bool, Parameter("Close-up", "The robot from near by, with a gauge of its grip.")] = (
-        True
-    )
+    closeup: Annotated[bool, Parameter("Close-up", "The robot from near by, with a gauge of its grip.")] = True
 
 
 def _pan(axis: str) -> Parameter:
@@ -58,9 +48,7 @@ class Orbit(Pan):
     """What the user has done to the 3D view's camera."""
 
     y: Annotated[float, _pan("y")] = 0.0
-    turn: Annotated[float, Parameter("Turn", "Swings the camera round its aim.", "°", valid=(-360, 360))] = (
-        0.0
-    )
+    turn: Annotated[float, Parameter("Turn", "Swings the camera round its aim.", "°", valid=(-360, 360))] = 0.0
     tilt: Annotated[float, Parameter("Tilt", "Raises the camera above its aim.", "°", valid=(-90, 90))] = 0.0
 
 
@@ -82,9 +70,7 @@ class View(Table):
     side_camera: Annotated[SideCamera, Parameter("Side camera", "The side view's camera.")] = "overview"
     colouring: Annotated[
         Literal["plain", "drift", "damage"],
-        Parameter(
-            "Colour storeys by", "Each storey's present drift, or the most that it has yielded so far."
-        ),
+        Parameter("Colour storeys by", "Each storey's present drift, or the most that it has yielded so far."),
     ] = "plain"
     mode_shape: Annotated[
         int,
@@ -96,9 +82,9 @@ class View(Table):
             step=1,
         ),
     ] = 0
-    graphs: Annotated[
-        tuple[GraphName, ...], Parameter("Graphs", f"Any of: {', '.join(get_args(GraphName))}.")
-    ] = DEFAULT_GRAPHS
+    graphs: Annotated[tuple[GraphName, ...], Parameter("Graphs", f"Any of: {', '.join(get_args(GraphName))}.")] = (
+        DEFAULT_GRAPHS
+    )
     layers: Layers = Field(default_factory=Layers)
     pan: Pan = Field(default_factory=Pan)
     orbit: Orbit = Field(default_factory=Orbit)
@@ -113,6 +99,15 @@ class View(Table):
         for name in set(names) - set(get_args(GraphName)):
             raise ValueError(f"has the unknown graph {name}; {suggestion(name, get_args(GraphName))}")
         return names
+
+
+def camera_changes(name: str) -> dict[str, Any]:
+    """What choosing a camera by name sets: it serves each view that has it, from its own framing."""
+    word = name.strip().lower()
+    if word not in get_args(Camera):
+        raise InputError(f"There is no camera {name}; {suggestion(word, get_args(Camera))}")
+    side = {"side_camera": word, "pan": Pan().model_dump()} if word in get_args(SideCamera) else {}
+    return {"camera": word, "orbit": Orbit().model_dump(), **side}
 
 
 def view_of(scenario: Scenario) -> View:

@@ -43,3 +43,8 @@ def status(instant: Instant, theme: Theme) -> tuple[str, str]:
     if instant.collapsed:
         return "COLLAPSED", theme.danger
     return STATES[instant.contact].upper(), theme.of_contact(instant.contact)
+
+
+def slid(instant: Instant) -> str:
+    way = instant.signals["slip_distance"]
+    return f"slid {length(way)}" if way else "no slip"

@@ -51,9 +51,7 @@ def energy_of(structure: Structure, ground: Motion, sway: Sway) -> Energy:
         sway.acceleration,
         axes,
     )
-    return Energy(
-        supplied, kinetic, strain, damped, np.zeros(samples) if sway.dissipated is None else sway.dissipated
-    )
+    return Energy(supplied, kinetic, strain, damped, np.zeros(samples) if sway.dissipated is None else sway.dissipated)
 
 
 def _squared(vectors: Floats) -> Floats:

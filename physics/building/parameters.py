@@ -18,9 +18,7 @@ StoreyValues = tuple[float, ...] | None
 
 
 def _per_storey(label: str, what: str, unit: str, valid: tuple[float, float], unset: str) -> Parameter:
-    return Parameter(
-        label, f"{what}, from the lowest storey up.", unit, valid=valid, unset=unset, advanced=True
-    )
+    return Parameter(label, f"{what}, from the lowest storey up.", unit, valid=valid, unset=unset, advanced=True)
 
 
 def _advanced(label: str, help: str, unit: str = "", **details: Any) -> Parameter:
@@ -50,9 +48,7 @@ class Building(Table):
             step=0.001,
         ),
     ] = 0.05
-    storeys: Annotated[
-        int, _advanced("Storeys", "The number of storeys.", valid=(1, 60), slider=(1, 60), step=1)
-    ] = 1
+    storeys: Annotated[int, _advanced("Storeys", "The number of storeys.", valid=(1, 60), slider=(1, 60), step=1)] = 1
     strength: Annotated[
         float | None,
         _advanced(
@@ -97,9 +93,7 @@ class Building(Table):
     ] = None
     strengths: Annotated[
         StoreyValues,
-        _per_storey(
-            "Strength", "Each storey's yield shear over the whole weight", "", (0.001, 100), "as strength"
-        ),
+        _per_storey("Strength", "Each storey's yield shear over the whole weight", "", (0.001, 100), "as strength"),
     ] = None
     heights: Annotated[
         StoreyValues, _per_storey("Height", "Each storey's height", "m", (1, 20), f"{STOREY_HEIGHT} m each")

@@ -62,10 +62,7 @@ def step_chain(
                 plastic[0, 0] *= plastic_limit[0] / force
                 plastic[1, 0] *= plastic_limit[0] / force
             for axis in range(axes):
-                push = (
-                    ground[sample - 1, axis]
-                    + (ground[sample, axis] - ground[sample - 1, axis]) * part / parts
-                )
+                push = ground[sample - 1, axis] + (ground[sample, axis] - ground[sample - 1, axis]) * part / parts
                 above = 0.0
                 for i in range(levels - 1, -1, -1):
                     link = springs[i] * drift[axis, i] + plastic[axis, i]

@@ -80,9 +80,7 @@ class Structure:
     def yield_drifts(self) -> Floats:
         """(levels,) m; infinite for a link that stays elastic."""
         drifts = np.full(len(self.masses), np.inf)
-        return np.divide(
-            self.plastic_limit, self.plastic_stiffness, out=drifts, where=self.plastic_stiffness > 0
-        )
+        return np.divide(self.plastic_limit, self.plastic_stiffness, out=drifts, where=self.plastic_stiffness > 0)
 
     @property
     def collapse_drifts(self) -> Floats:
@@ -91,9 +89,7 @@ class Structure:
         if self.leaning.any():
             drifts[self.floors] = COLLAPSE_DRIFT_RATIO * self.heights
             soft = self.leaning > self.springs
-            drifts[soft] = np.minimum(
-                drifts[soft], self.plastic_limit[soft] / (self.leaning - self.springs)[soft]
-            )
+            drifts[soft] = np.minimum(drifts[soft], self.plastic_limit[soft] / (self.leaning - self.springs)[soft])
         return drifts
 
     @cached_property
@@ -133,9 +129,7 @@ def modes_of(masses: Floats, links: Floats) -> Modes:
     root = np.sqrt(masses)
     squares, vectors = np.linalg.eigh(chain_matrix(links) / np.outer(root, root))
     if squares[0] < 1e-12 * squares[-1]:
-        raise InputError(
-            "building.masses and building.stiffnesses differ too widely to solve; bring them closer."
-        )
+        raise InputError("building.masses and building.stiffnesses differ too widely to solve; bring them closer.")
     return Modes(np.sqrt(squares), vectors / root[:, None])
 
 

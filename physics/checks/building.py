@@ -11,9 +11,7 @@ from physics.units import GRAVITY
 
 def _steady_drift(ratio: float) -> tuple[float, float]:
     damping, pga = 0.05, 0.1
-    trajectory = run(
-        duration=60, ground={"pga": pga, "frequency": ratio}, building={"period": 1, "damping": damping}
-    )
+    trajectory = run(duration=60, ground={"pga": pga, "frequency": ratio}, building={"period": 1, "damping": damping})
     ground = pga * GRAVITY / (2 * np.pi * ratio) ** 2
     gain = ratio**2 / np.hypot(1 - ratio**2, 2 * damping * ratio)
     return ground * gain, steady_amplitude(trajectory, trajectory.roof_drift[:, 0])
@@ -48,12 +46,8 @@ def _yielding_under_a_step() -> tuple[float, float]:
 
 
 def _p_delta_period() -> tuple[float, float]:
-    trajectory = run(
-        ground={"kind": "pulse"}, building={"period": 2, "damping": 0, "p_delta": True, "heights": [4]}
-    )
-    return 2 * np.pi / np.sqrt(np.pi**2 - GRAVITY / 4), swing_period(
-        trajectory, trajectory.roof_drift[:, 0], 4
-    )
+    trajectory = run(ground={"kind": "pulse"}, building={"period": 2, "damping": 0, "p_delta": True, "heights": [4]})
+    return 2 * np.pi / np.sqrt(np.pi**2 - GRAVITY / 4), swing_period(trajectory, trajectory.roof_drift[:, 0], 4)
 
 
 def _isolated_period() -> tuple[float, float]:
@@ -66,9 +60,7 @@ def _isolated_period() -> tuple[float, float]:
 
 def _viscous_dampers() -> tuple[float, float]:
     trajectory = run(duration=40, building={"damping": 0.02, "viscous_dampers": 0.18})
-    return 0.1 * GRAVITY / (2 * np.pi * 1.25) ** 2 / 0.4, steady_amplitude(
-        trajectory, trajectory.roof_drift[:, 0]
-    )
+    return 0.1 * GRAVITY / (2 * np.pi * 1.25) ** 2 / 0.4, steady_amplitude(trajectory, trajectory.roof_drift[:, 0])
 
 
 def _fixed_point(side: int, damping: float) -> tuple[float, float]:

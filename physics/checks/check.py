@@ -37,22 +37,16 @@ class Check:
     def run(self) -> Result:
         expected, got = map(float, self.measure())
         tolerance = self.absolute + self.relative * abs(expected)
-        return Result(
-            self.name, self.subject, expected, got, tolerance, abs(got - expected) <= tolerance, self.unit
-        )
+        return Result(self.name, self.subject, expected, got, tolerance, abs(got - expected) <= tolerance, self.unit)
 
 
 def run(**tables: Any) -> Trajectory:
     return simulate(changed(Scenario(), tables))
 
 
-def run_on(
-    dt: float, x: Floats, y: Floats | float = 0.0, z: Floats | float = 0.0, **tables: Any
-) -> Trajectory:
+def run_on(dt: float, x: Floats, y: Floats | float = 0.0, z: Floats | float = 0.0, **tables: Any) -> Trajectory:
     """A run under a ground acceleration given in m/s²."""
-    return simulate_on(
-        Shaking(dt, np.column_stack(np.broadcast_arrays(x, y, z))), changed(Scenario(), tables)
-    )
+    return simulate_on(Shaking(dt, np.column_stack(np.broadcast_arrays(x, y, z))), changed(Scenario(), tables))
 
 
 def steady_amplitude(trajectory: Trajectory, values: Floats) -> float:

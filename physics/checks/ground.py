@@ -27,9 +27,7 @@ def _spectrum_of_a_step() -> tuple[float, float]:
 
 def _soil_amplification() -> tuple[float, float]:
     damping = 0.04
-    trajectory = run(
-        duration=60, ground={"frequency": 1.25}, soil={"thickness": 30, "speed": 150, "damping": damping}
-    )
+    trajectory = run(duration=60, ground={"frequency": 1.25}, soil={"thickness": 30, "speed": 150, "damping": damping})
     surface = steady_amplitude(trajectory, trajectory.ground.acceleration[:, 0])
     return 2 / (np.pi * damping), surface / np.abs(trajectory.rock.acceleration).max()
 

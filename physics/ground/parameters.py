@@ -79,9 +79,9 @@ class Ground(Table):
     file: Annotated[str | None, _of_record("Record", "The record file, with all its channels.")] = None
     file_y: Annotated[str | None, _of_record("Record for y", "A file with the y component.")] = None
     file_z: Annotated[str | None, _of_record("Record for z", "A file with the vertical component.")] = None
-    units: Annotated[
-        str | None, _of_record("Unit", "The record's unit of acceleration, if the file states none.")
-    ] = None
+    units: Annotated[str | None, _of_record("Unit", "The record's unit of acceleration, if the file states none.")] = (
+        None
+    )
     dt: Annotated[
         float | None,
         _of_record("Step", "The record's step, if the file states none.", "s", valid=(MIN_STEP, MAX_STEP)),
@@ -151,9 +151,7 @@ class Ground(Table):
         if self.kind == "record" and self.file is None:
             raise InputError("ground.kind is record, but no record is named; set ground.file.")
         if self.end is not None and self.end <= self.start:
-            raise InputError(
-                f"ground.end = {self.end:g} is not after ground.start = {self.start:g}; raise it."
-            )
+            raise InputError(f"ground.end = {self.end:g} is not after ground.start = {self.start:g}; raise it.")
         if self.highpass and self.lowpass and self.lowpass <= self.highpass:
             raise InputError("ground.lowpass is not above ground.highpass, so nothing would pass; raise it.")
         return self

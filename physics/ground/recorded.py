@@ -20,9 +20,7 @@ def recorded(ground: Ground, duration: float | None) -> Shaking:
         used = ", ".join(channel.name for channel in channels if channel)
         cautions.append(f"Of the record's {len(record.channels)} channels, these shake the ground: {used}.")
     if record.channels[0].vertical and len(record.channels) == 1 and ground.file != ground.file_z:
-        cautions.append(
-            "The record's only channel is vertical, but it shakes x; ground.file_z makes it vertical."
-        )
+        cautions.append("The record's only channel is vertical, but it shakes x; ground.file_z makes it vertical.")
     for axis, path in ((1, ground.file_y), (2, ground.file_z)):
         if path is not None:
             other = _read(path, ground)
@@ -79,9 +77,7 @@ def _corrected(acceleration: Floats, dt: float, ground: Ground) -> Floats:
         if corner is None:
             continue
         if corner >= 0.5 / dt:
-            raise InputError(
-                f"ground.{kind} = {corner:g} is too high for this record; stay below {0.5 / dt:g} Hz."
-            )
+            raise InputError(f"ground.{kind} = {corner:g} is too high for this record; stay below {0.5 / dt:g} Hz.")
         sections = signal.butter(_FILTER_ORDER, corner, kind, fs=1 / dt, output="sos")
         # Zeros on both sides give the filter, run forwards and backwards, room to ring out.
         margin = min(round(1.5 * _FILTER_ORDER / corner / dt), 2 * len(acceleration)) + 1

@@ -64,9 +64,7 @@ class Soil(Table):
 
     def transfer(self, frequencies: Floats) -> NDArray[np.complex128]:
         # 1/cos written with a decaying exponential, which cannot overflow.
-        passage = np.exp(
-            -2j * np.pi * frequencies * self.thickness / (self.speed * np.sqrt(1 + 2j * self.damping))
-        )
+        passage = np.exp(-2j * np.pi * frequencies * self.thickness / (self.speed * np.sqrt(1 + 2j * self.damping)))
         return 2 * passage / (1 + passage**2)
 
 
@@ -78,8 +76,6 @@ def through_soil(soil: Soil, rock: Shaking) -> Shaking:
     samples = len(rock.acceleration)
     ringing = 10 / (2 * np.pi * soil.frequency * soil.damping)  # s for the layer to fall silent
     size = fft.next_fast_len(samples + max(samples // 4, min(round(ringing / rock.dt), 4_000_000)), real=True)
-    spectrum = (
-        fft.rfft(rock.acceleration[:, :2], size, axis=0) * soil.transfer(fft.rfftfreq(size, rock.dt))[:, None]
-    )
+    spectrum = fft.rfft(rock.acceleration[:, :2], size, axis=0) * soil.transfer(fft.rfftfreq(size, rock.dt))[:, None]
     surface = np.column_stack([fft.irfft(spectrum, size, axis=0)[:samples], rock.acceleration[:, 2]])
     return replace(rock, acceleration=surface, wanders=True)

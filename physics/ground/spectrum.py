@@ -42,13 +42,9 @@ def response_spectrum(
     try:
         period_s = np.geomspace(0.01, 10, 200) if periods is None else np.array(periods, dtype=float).ravel()
     except (TypeError, ValueError):
-        raise InputError(
-            "The periods are not all numbers; give them in seconds, such as 0.1,0.5,1."
-        ) from None
+        raise InputError("The periods are not all numbers; give them in seconds, such as 0.1,0.5,1.") from None
     if not 0 < len(period_s) <= MAX_PERIODS:
-        raise InputError(
-            f"A spectrum has 1 to {MAX_PERIODS:,} periods, not {len(period_s):,}; give that many."
-        )
+        raise InputError(f"A spectrum has 1 to {MAX_PERIODS:,} periods, not {len(period_s):,}; give that many.")
     flexible = period_s != 0
     if (wrong := period_s[flexible & ~((period_s >= SHORTEST_PERIOD) & (period_s <= LONGEST_PERIOD))]).size:
         raise InputError(
@@ -66,7 +62,7 @@ def response_spectrum(
 
 def peak_displacements(ground: Floats, dt: float, omegas: Floats, damping: float) -> Floats:
     """Step all oscillators together at the record's own step, then search finely where a peak could hide."""
-    ground = np.require(ground, requirements="CW")
+    ground = np.require(ground, requirements=["C", "W"])
     stretch = max(32, len(ground) // 1024)
     starts, peaks = _survey(ground, dt, omegas, float(damping), stretch)
     return _refine(ground, dt, omegas, float(damping), stretch, starts, peaks)
@@ -101,9 +97,7 @@ def _survey(ground: Floats, dt: float, omegas: Floats, damping: float, stretch: 
 def _refine(
     ground: Floats, dt: float, omegas: Floats, damping: float, stretch: int, starts: Floats, peaks: Floats
 ) -> Floats:
-    strongest = np.array(
-        [np.abs(ground[i * stretch : (i + 1) * stretch + 1]).max() for i in range(len(peaks))]
-    )
+    strongest = np.array([np.abs(ground[i * stretch : (i + 1) * stretch + 1]).max() for i in range(len(peaks))])
     result = np.empty(len(omegas))
     for k, omega in enumerate(omegas):
         parts = int(omega * dt / _FINE_ANGLE) + 1

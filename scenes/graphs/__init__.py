@@ -20,5 +20,9 @@ GRAPHS: dict[GraphName, tuple[str, Callable[[Trajectory], Chart]]] = {
 }
 
 
-def charts_of(run: Trajectory, names: Iterable[GraphName]) -> list[Chart]:
-    return [GRAPHS[name][1](run) for name in names]
+def charts_of(
+    run: Trajectory, names: Iterable[GraphName], other: Trajectory | None = None, other_name: str = "pinned"
+) -> list[Chart]:
+    """With `other`, its main curves stand behind the run's own."""
+    makers = [GRAPHS[name][1] for name in names]
+    return [make(run).compared_with(make(other), other_name) if other else make(run) for make in makers]

@@ -4,7 +4,7 @@ import numpy as np
 
 from physics.trajectory import Trajectory
 from physics.units import GRAVITY, Floats
-from scenes.graphs.chart import TIME, Band, Chart, Curve, Plot, Scale, reach
+from scenes.graphs.chart import TIME, Band, Chart, Curve, Mark, Plot, Scale, reach
 
 _IN_LINE = 1e-6  # of the peak: sideways motion below this is rounding error
 
@@ -72,7 +72,5 @@ def energy(run: Trajectory) -> Chart:
     for colour, label, values in reversed(layers):
         bands.append(Band(colour, run.time, below, below + values, label, opacity=0.6))
         below = below + values
-    marks = (Curve("ink", run.time, parts.input, "input", weight=0.7, main=True), *reversed(bands))
-    return Chart(
-        "Energy", _clock(run), (Plot(Scale("Energy", "J", 0, reach(parts.input, least=1e-3)), marks),)
-    )
+    marks: tuple[Mark, ...] = (Curve("ink", run.time, parts.input, "input", weight=0.7, main=True), *reversed(bands))
+    return Chart("Energy", _clock(run), (Plot(Scale("Energy", "J", 0, reach(parts.input, least=1e-3)), marks),))

@@ -27,18 +27,16 @@ class Field:
         for band in (mark for mark in marks if isinstance(mark, Band)):
             edges = [self._trace(band.x, edge, in_time) for edge in (band.low, band.high)]
             pen.area(np.vstack([edges[0], edges[1][::-1]]), band.colour, band.opacity, self.box)
-        # A ghost goes behind the present run.
-        for index, mark in sorted(enumerate(marks), key=lambda item: item[1].colour != "ghost"):
-            if isinstance(mark, Curve):
-                traces[index] = self._trace(mark.x, mark.y, in_time)
-                self._stroke(pen, mark, traces[index])
+        curves = [(index, mark) for index, mark in enumerate(marks) if isinstance(mark, Curve)]
+        # A ghost goes behind the present run, and the main curve in front.
+        for index, curve in sorted(curves, key=lambda item: (item[1].colour != "ghost", item[1].main)):
+            traces[index] = self._trace(curve.x, curve.y, in_time)
+            self._stroke(pen, curve, traces[index])
         if in_time:
             return
         paths = {index: self._evenly(trace) for index, trace in traces.items()}
         dots = [mark for mark in marks if isinstance(mark, Dot)]
-        self._obstacles = np.vstack(
-            [*paths.values(), *(self._place(dot) + 0.3 * self._size * _AROUND for dot in dots)]
-        )
+        self._obstacles = np.vstack([*paths.values(), *(self._place(dot) + 0.3 * self._size * _AROUND for dot in dots)])
         self.labels = []
         for dot in sorted(dots, key=lambda dot: dot.colour != "ghost"):
             self._dot(pen, dot)
@@ -46,9 +44,7 @@ class Field:
             self.labels += self._label(pen, dot, self._place(dot)[None])
         for index, path in paths.items():
             if len(path):
-                self.labels += self._label(
-                    pen, marks[index], path[(np.array(_ALONG_A_CURVE) * len(path)).astype(int)]
-                )
+                self.labels += self._label(pen, marks[index], path[(np.array(_ALONG_A_CURVE) * len(path)).astype(int)])
 
     def draw_time(self, pen: Pen, marks: Sequence[Mark], time: float) -> None:
         x = float(self.x.pixels(min(time, self.x.scale.high)))
@@ -56,7 +52,7 @@ class Field:
         for mark in marks:
             if isinstance(mark, Curve) and mark.main and mark.colour != "ghost":
                 sample = min(int(np.searchsorted(mark.x, time)), len(mark.x) - 1)
-                pen.dot(x, np.clip(self.y.pixels(mark.y[sample]), self.y.start, self.y.end), mark.colour, 0.8)
+                pen.dot(x, float(self.y.pixels(mark.y[sample]).clip(self.y.start, self.y.end)), mark.colour, 0.8)
 
     def draw_moving(self, pen: Pen, marks: Sequence[Mark]) -> None:
         for mark in marks:
@@ -66,9 +62,7 @@ class Field:
                 self._dot(pen, mark)
                 # A label that dodged the curves would jump about, so it rests in a corner.
                 if text := shortened(mark.label, round(self.x.end - self.x.start), self._size):
-                    pen.text(
-                        self.x.end, self.y.end - 0.5 * self._size, text, self._size, mark.colour, align=1
-                    )
+                    pen.text(self.x.end, self.y.end - 0.5 * self._size, text, self._size, mark.colour, align=1)
 
     def _trace(self, x: Floats, y: Floats | float, in_time: bool) -> Floats:
         values = np.broadcast_to(y, x.shape)
@@ -77,11 +71,7 @@ class Field:
             x, values = x[kept], values[kept]
         points = np.column_stack([self.x.pixels(x), self.y.pixels(values)])
         # A straight rule is endless; it ends at the axes.
-        return (
-            np.clip(points, self.box[:2], self.box[2:])
-            if len(x) == 2 and np.isinf(x + values).any()
-            else points
-        )
+        return np.clip(points, self.box[:2], self.box[2:]) if len(x) == 2 and np.isinf(x + values).any() else points
 
     def _stroke(self, pen: Pen, curve: Curve, trace: Floats) -> None:
         left, bottom, right, top = self.box
@@ -101,9 +91,7 @@ class Field:
         way = np.concatenate([[0], np.cumsum(np.hypot(*np.diff(trace, axis=0).T))])
         stops = np.linspace(0, way[-1], min(int(way[-1] / (0.3 * self._size)) + 2, _MOST_OBSTACLES))
         points = np.column_stack([np.interp(stops, way, axis) for axis in trace.T])
-        return points[
-            ((points >= np.subtract(self.box[:2], 1)) & (points <= np.add(self.box[2:], 1))).all(axis=1)
-        ]
+        return points[((points >= np.subtract(self.box[:2], 1)) & (points <= np.add(self.box[2:], 1))).all(axis=1)]
 
     def _label(self, pen: Pen, mark: Mark, anchors: Floats) -> list[Rectangle]:
         """Beside one of the anchors, crossing the fewest curves and no other label."""

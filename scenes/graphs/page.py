@@ -17,9 +17,7 @@ from scenes.words import DISCLAIMER
 
 
 class _Page(Artist):
-    def __init__(
-        self, charts: Sequence[Chart], theme: Theme, title: str, em: int, time: float | None
-    ) -> None:
+    def __init__(self, charts: Sequence[Chart], theme: Theme, title: str, em: int, time: float | None) -> None:
         super().__init__()
         columns = len(charts) if len(charts) <= 3 else 2 if len(charts) == 4 else 3
         tall = max(22, 10 * max(len(chart.plots) for chart in charts))
@@ -42,9 +40,7 @@ class _Page(Artist):
         pen.text(width - em, height - 1.6 * em, DISCLAIMER, small, "muted", align=1)
 
 
-def save_page(
-    path: Path, charts: Sequence[Chart], theme: Theme, title: str, time: float | None = None
-) -> None:
+def save_page(path: Path, charts: Sequence[Chart], theme: Theme, title: str, time: float | None = None) -> None:
     page = _Page(charts, theme, title, 24 if path.suffix.lower() == ".png" else 10, time)
     figure = Figure([side / POINTS_PER_INCH for side in page.size], POINTS_PER_INCH, facecolor=theme.paper)  # type: ignore[arg-type]
     figure.add_artist(page)

@@ -34,10 +34,7 @@ class Panel:
         shares = np.array([plot.share for plot in chart.plots])
         heights = shares / shares.sum() * max(ceiling - floor - gap * (len(shares) - 1), len(shares))
         tops = ceiling - np.cumsum(heights + gap) + heights + gap
-        ys = [
-            Ruler(plot.y, top - height, top)
-            for plot, top, height in zip(chart.plots, tops, heights, strict=True)
-        ]
+        ys = [Ruler(plot.y, top - height, top) for plot, top, height in zip(chart.plots, tops, heights, strict=True)]
         self._y_ticks = [_at_least_two(y, 1.9 * small, 1.1 * small) for y in ys]
         widest = max((width_of(text, small) for ticks in self._y_ticks for _, text in ticks), default=0)
         x = Ruler(chart.x, self._left + 1.6 * small + max(widest, 1.3 * small), self._right - 0.4 * em)
@@ -84,9 +81,7 @@ class Panel:
                 pen.hairline((place, bottom), (place, bottom - 0.25 * small), "muted")
             room = top - bottom + (0.6 if len(self.fields) > 1 else 2.5) * em
             name = next((name for name in field.y.titles if width_of(name, small) <= room), "")
-            pen.text(
-                self._left + 0.4 * small, (top + bottom) / 2, name, small, "muted", align=0.5, upright=True
-            )
+            pen.text(self._left + 0.4 * small, (top + bottom) / 2, name, small, "muted", align=0.5, upright=True)
         bottom = self.fields[-1].y.start
         for place, text in x_ticks:
             inside = min(place, self.box[2] - 1 - width_of(text, small) / 2)
@@ -117,17 +112,12 @@ class Panel:
         lines = []
         for field, plot in zip(self.fields, self.chart.plots, strict=True):
             for mark in plot.marks:
-                if (
-                    isinstance(mark, Curve)
-                    and (mark.label or mark.main)
-                    and np.isfinite(mark.x + mark.y).all()
-                ):
+                if isinstance(mark, Curve) and (mark.label or mark.main) and np.isfinite(mark.x + mark.y).all():
                     ruler, along, values = (field.x, mark.y, mark.x) if upright else (field.y, mark.x, mark.y)
                     lines.append(_named(ruler, float(np.interp(place, along, values)), mark.label))
                 elif isinstance(mark, Band) and mark.label:
                     high, low = (
-                        np.interp(place, mark.x, np.broadcast_to(edge, mark.x.shape))
-                        for edge in (mark.high, mark.low)
+                        np.interp(place, mark.x, np.broadcast_to(edge, mark.x.shape)) for edge in (mark.high, mark.low)
                     )
                     lines.append(_named(field.y, high - max(low, 0), mark.label))
         return lines

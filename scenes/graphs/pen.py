@@ -60,9 +60,7 @@ class Pen:
         context.set_snap(True)
         self._draw(context, Path([start, end]))
 
-    def area(
-        self, outline: ArrayLike, colour: str, opacity: float = 1.0, within: Rectangle | None = None
-    ) -> None:
+    def area(self, outline: ArrayLike, colour: str, opacity: float = 1.0, within: Rectangle | None = None) -> None:
         self._draw(self._ink(colour, 0, within), Path(outline), self._rgba(colour, opacity))
 
     def plate(self, box: Rectangle, colour: str, opacity: float = 1.0) -> None:
@@ -89,7 +87,7 @@ class Pen:
         x, y = (x + below, y - before) if upright else (x - before, y - below)
         x, y = round(x), round(y)
         if self._renderer.flipy():
-            y = self._renderer.get_canvas_width_height()[1] - y  # type: ignore[assignment]
+            y = self._renderer.get_canvas_width_height()[1] - y
         context = self._ink(colour, 0, None)
         self._renderer.draw_text(context, x, y, text, _face(size, bold), 90 * upright)
         context.restore()

@@ -40,9 +40,7 @@ def spectrum_charts(spectrum: Spectrum) -> list[Chart]:
         ("Pseudo-velocity", "m/s", spectrum.psv_m_s[order]),
         ("Displacement", "m", spectrum.sd_m[order]),
     ):
-        dots = (
-            [Dot("roof", *point) for point in zip(periods, values, strict=True)] if len(periods) < 30 else []
-        )
+        dots = [Dot("roof", *point) for point in zip(periods, values, strict=True)] if len(periods) < 30 else []
         plot = Plot(Scale(name, unit, 0, reach(values, least=1e-9)), (Curve("roof", periods, values), *dots))
         charts.append(Chart(f"{name}, {100 * spectrum.damping:.3g}% damped", x, (plot,)))
     return charts

@@ -53,9 +53,7 @@ def resonance(run: Trajectory) -> Chart:
 
     sweeps = frequency(0) != frequency(run.duration)
     still = marker(0) if tone and not sweeps else ()
-    plot = Plot(
-        Scale("Drift ÷ ground", "", 0, top), (*curves, *still), marker if sweeps else lambda _time: ()
-    )
+    plot = Plot(Scale("Drift ÷ ground", "", 0, top), (*curves, *still), marker if sweeps else lambda _time: ())
     yields = structure.plastic_stiffness.any()
     title = "Resonance curve" + (", linearised" if yields else "")
     return Chart(title, Scale("Frequency", "Hz", low, high, log=True, sets="ground.frequency"), (plot,))

@@ -73,7 +73,7 @@ def _ticks(low: float, high: float, most: float, whole: bool) -> Floats:
     finest = max((high - low) / most, whole)
     decade = 10 ** math.floor(math.log10(finest))
     step = next(decade * size for size in (1, 2, 5, 10) if decade * size >= finest)
-    return np.arange(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1) * step
+    return np.arange(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1.0) * step
 
 
 def _log_ticks(low: float, high: float, most: float) -> Floats:

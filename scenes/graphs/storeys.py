@@ -18,9 +18,7 @@ def grip_profile(run: Trajectory) -> Chart:
     friction, levels = run.scenario.robot.friction, run.sway.acceleration[run.structure.floors]
     upward = run.ground.acceleration[:, 2]
     if upward.any():
-        peaks = np.array(
-            [friction_needed(level, upward).max() for level in (run.ground.acceleration, *levels)]
-        )
+        peaks = np.array([friction_needed(level, upward).max() for level in (run.ground.acceleration, *levels)])
     else:
         peaks = np.array([run.summary.peak_ground_acceleration_g, *run.summary.peak_floor_accelerations_g])
     floors = np.arange(len(peaks), dtype=float)

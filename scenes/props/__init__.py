@@ -26,12 +26,12 @@ _DRAWING_ORDER = {order: rank for rank, order in enumerate(reversed(Order))}
 class Cast:
     def __init__(self) -> None:
         self.building, self.ghost, self.landscape = BuildingProp(), GhostProp(), LandscapeProp()
-        robot, devices, rubble = RoverProp(), DevicesProp(), RubbleProp()
+        self.robot, devices, rubble = RoverProp(), DevicesProp(), RubbleProp()
         yard = YardProp(tall=[self.building.frame, self.building.storeys, devices.solid], low=[rubble.pile])
         # In the order of their labels' importance.
         self.props: tuple[Prop, ...] = (
             DriftMarks(),
-            robot,
+            self.robot,
             rubble,
             EarthProp(),
             self.building,
@@ -44,7 +44,7 @@ class Cast:
 
     def actors(self, in_closeup: bool) -> Iterator[vtkActor]:
         props = [prop for prop in (*self.props, self.ghost) if prop.in_closeup or not in_closeup]
-        parts = [part for prop in props for part in (*prop.solids, *prop.shadows)]
+        parts = [part for prop in props for part in prop.parts]
         for part in sorted(parts, key=lambda part: _DRAWING_ORDER[part.order]):
             yield from part.actors
 
@@ -65,8 +65,8 @@ class Cast:
         else:
             self.ghost.hide()
 
-    def labels(self, pose: Pose) -> list[Label]:
-        return [label for prop in self.props for label in prop.labels(pose)]
+    def labels(self, pose: Pose, with_status: bool) -> list[Label]:
+        return [label for prop in self.props if with_status or prop is not self.robot for label in prop.labels(pose)]
 
     def set_pen(self, pixels: float) -> None:
         for prop in (*self.props, self.ghost):

@@ -38,6 +38,4 @@ def straight(mesh: Mesh, joint: int, low: float, high: float) -> Skin:
 def joined(skins: list[Skin]) -> Skin | None:
     if not skins:
         return None
-    return Skin(
-        np.concatenate([skin.joints for skin in skins]), np.concatenate([skin.weights for skin in skins])
-    )
+    return Skin(np.concatenate([skin.joints for skin in skins]), np.concatenate([skin.weights for skin in skins]))

@@ -54,8 +54,7 @@ class BuildingProp(Prop):
         if colouring == "damage" and ductilities:
             self._worst = max(2.0, float(np.ceil(max(ductilities))))
             drifts = (
-                np.abs(trajectory.sway.link_drift(level)).max(axis=1)
-                for level in range(floors.start, floors.stop)
+                np.abs(trajectory.sway.link_drift(level)).max(axis=1) for level in range(floors.start, floors.stop)
             )
             self._damage = (
                 np.array([np.maximum.accumulate(drift) for drift in drifts])
@@ -75,11 +74,10 @@ class BuildingProp(Prop):
         for storey, (foot, head) in enumerate(pairwise(elevations)):
             slabs.append(_floor(theme, storey == count - 1).moved((0, 0, head)))
             height = round(head - foot, 6)
-            for parts, part in zip((columns, walls), _storey(theme, height, count), strict=True):
-                parts.append(part.moved((0, 0, foot)))
-            fittings.append(
-                _fittings(theme, height, count, min(storey, 1 + (storey + 1) % 2)).moved((0, 0, foot))
-            )
+            posts, wall = _storey(theme, height, count)
+            columns.append(posts.moved((0, 0, foot)))
+            walls.append(wall.moved((0, 0, foot)))
+            fittings.append(_fittings(theme, height, count, min(storey, 1 + (storey + 1) % 2)).moved((0, 0, foot)))
         structure = mesh.join(columns + walls)
         # The smallest storeys of a tower would be all outline.
         outline = theme.outline if count <= 16 else mix(theme.outline, theme.frame, 0.6)
@@ -128,8 +126,7 @@ def _floor(theme: Theme, is_roof: bool) -> Mesh:
     inner = EDGE - COLUMN
     beams = [mesh.box((-EDGE, EDGE), (side * inner, side * EDGE), under, theme.frame) for side in (-1, 1)]
     beams += [
-        mesh.box((side * inner, side * EDGE), (-inner, inner), under, theme.frame).without_edges()
-        for side in (-1, 1)
+        mesh.box((side * inner, side * EDGE), (-inner, inner), under, theme.frame).without_edges() for side in (-1, 1)
     ]
     return mesh.join([slab, *beams])
 
@@ -156,8 +153,7 @@ def _fittings(theme: Theme, height: float, storeys: int, variant: int) -> Mesh:
         rows = np.array([low, *levels[(levels > low) & (levels < high)], high])
         sides = (-0.03,) if storeys > 30 else (-0.03, 0.03)
         return mesh.join(
-            mesh.upright((left, _WALL + side), (right, _WALL + side), rows, colour, _FACING).unlit()
-            for side in sides
+            mesh.upright((left, _WALL + side), (right, _WALL + side), rows, colour, _FACING).unlit() for side in sides
         )
 
     sill = min(1.0, 0.3 * height)
@@ -175,9 +171,7 @@ def _fittings(theme: Theme, height: float, storeys: int, variant: int) -> Mesh:
 def _desk(theme: Theme) -> Mesh:
     metal = mix(theme.wall, theme.muted, 0.7)
     parts = [mesh.box((-0.7, 0.7), (-0.35, 0.35), (0.69, 0.74), theme.wood)]
-    parts += [
-        mesh.box((x, x + 0.05), (y, y + 0.05), (0, 0.69), metal) for x in (-0.66, 0.61) for y in (-0.32, 0.27)
-    ]
+    parts += [mesh.box((x, x + 0.05), (y, y + 0.05), (0, 0.69), metal) for x in (-0.66, 0.61) for y in (-0.32, 0.27)]
     parts += [
         mesh.box((-0.25, 0.25), (0.1, 0.14), (0.82, 1.12), metal),
         mesh.box((-0.04, 0.04), (0.14, 0.18), (0.74, 0.9), metal),

@@ -45,9 +45,7 @@ class DevicesProp(Prop):
             parts += _isolation(theme, _BEARINGS[scenario.isolator.kind](theme))
         if scenario.building.viscous_dampers > 0:
             for storey, (foot, head) in enumerate(pairwise(staging.elevations)):
-                parts.append(
-                    _brace(theme, storey + structure.floors.start, foot, head - BEAM, (-1) ** storey)
-                )
+                parts.append(_brace(theme, storey + structure.floors.start, foot, head - BEAM, (-1) ** storey))
         if structure.has_tuned_mass:
             parts += _pendulum(theme, structure.roof + 1, staging.elevations[-1], scenario.tuned_mass.mass)
         self.solid.load(
@@ -80,9 +78,7 @@ def _rigid(shape: Mesh, joint: int, share: float = 0.0) -> Part:
 def _lead_rubber(theme: Theme) -> list[Part]:
     levels = np.linspace(_BEARING_FOOT, _BEARING_HEAD, 8)
     colours = cycle((mix(theme.rubber, theme.steel, 0.15), rgb(theme.steel)))
-    stack = mesh.join(
-        mesh.cylinder((0, 0, low), (0, 0, high), 0.36, next(colours)) for low, high in pairwise(levels)
-    )
+    stack = mesh.join(mesh.cylinder((0, 0, low), (0, 0, high), 0.36, next(colours)) for low, high in pairwise(levels))
     return [(stack, straight(stack, 0, _BEARING_FOOT, _BEARING_HEAD))]
 
 
@@ -112,9 +108,7 @@ def _brace(theme: Theme, joint: int, foot: float, head: float, lean: int) -> Par
     reach = lean * (EDGE - COLUMN)
     start, end = np.array([-reach, EDGE - 0.45, foot + 0.06]), np.array([reach, EDGE - 0.45, head - 0.06])
     rod = mesh.cylinder(start, end, 0.055, theme.steel, sides=8)
-    piston = mesh.cylinder(
-        start + 0.36 * (end - start), start + 0.64 * (end - start), 0.16, theme.limit, sides=10
-    )
+    piston = mesh.cylinder(start + 0.36 * (end - start), start + 0.64 * (end - start), 0.16, theme.limit, sides=10)
     shape = mesh.join([rod, piston])
     along = np.clip((shape.points - start) @ (end - start) / ((end - start) @ (end - start)), 0, 1)
     return shape, Skin(np.tile([joint, joint + 1], (len(along), 1)), along)
@@ -129,9 +123,7 @@ def _pendulum(theme: Theme, roof_joint: int, roof: float, mass_ratio: float) -> 
         mesh.cylinder((x, _GANTRY_Y, _PIVOT), (x, _GANTRY_Y, _BOB_TOP), 0.025, theme.steel, sides=6)
         for x in (-0.7 * half, 0.7 * half)
     ]
-    bob = mesh.box(
-        (-half, half), (_GANTRY_Y - half, _GANTRY_Y + half), (_BOB_TOP - 1.2 * half, _BOB_TOP), theme.limit
-    )
+    bob = mesh.box((-half, half), (_GANTRY_Y - half, _GANTRY_Y + half), (_BOB_TOP - 1.2 * half, _BOB_TOP), theme.limit)
     fixed, swinging = mesh.join(gantry).moved((0, 0, roof)), mesh.join([*cables, bob]).moved((0, 0, roof))
     return [
         _rigid(fixed, roof_joint),

@@ -27,9 +27,7 @@ class DriftMarks(Prop):
         theme, top, dash = self.staging.theme, self.staging.elevations[-1], self.staging.size / 75
         corners = np.array([(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)])
         up = np.array([0, 0, top])
-        lines = [
-            mesh.dashed(corner * EDGE, corner * EDGE + up, dash, theme.muted) for corner in corners[[0, 1, 3]]
-        ]
+        lines = [mesh.dashed(corner * EDGE, corner * EDGE + up, dash, theme.muted) for corner in corners[[0, 1, 3]]]
         lines += [
             mesh.dashed(corners[side] * HALF + up, corners[side - 1] * HALF + up, dash, theme.muted)
             for side in range(4)

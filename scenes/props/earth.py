@@ -52,7 +52,7 @@ class EarthProp(Prop):
         weights = np.cos(np.pi / 2 * np.clip(-lines.points[:, 2] / soil, 0, 1))
         self._hatching.load(lines, skin=Skin(np.tile([0, 1], (len(weights), 1)), weights))
         tick, long = self._tick, staging.size * 0.017
-        marks = [
+        marks: list[list[tuple[float, float, float]]] = [
             [
                 (x * tick / 10, 0, 0),
                 (x * tick / 10, 0, -long * (1 if x % 10 == 0 else 0.65 if x % 5 == 0 else 0.35)),
@@ -67,9 +67,7 @@ class EarthProp(Prop):
         theme, size = self.staging.theme, self.staging.size
         pale, spacing = mix(theme.soil, theme.ground, 0.55), size / 30
         places = np.arange(-260, 261)[:, None, None] * (spacing, 0, 0)
-        parts = [
-            mesh.segments([[(-300 * spacing, 0, z), (300 * spacing, 0, z)] for z in (0, -soil)], theme.ground)
-        ]
+        parts = [mesh.segments([[(-300 * spacing, 0, z), (300 * spacing, 0, z)] for z in (0, -soil)], theme.ground)]
         if not self.staging.has_soil:
             return mesh.join([mesh.segments(places + np.array([(0, 0, 0), (-soil, 0, -soil)]), pale), *parts])
         levels = np.linspace(0, -soil, 7)
@@ -85,9 +83,7 @@ class EarthProp(Prop):
         """Under the section in the side view; in 3D it lies on the ground in front of the building."""
         staging = self.staging
         share = 0.0 if staging.has_soil else ease(pose.depth)
-        place = np.array(
-            [0, -_CUT + share * 1.1, -staging.section_depth * (1 - share) + share * pose.ground[2]]
-        )
+        place = np.array([0, -_CUT + share * 1.1, -staging.section_depth * (1 - share) + share * pose.ground[2]])
         return place, mesh.rotation(0, -90 * share)
 
     def show(self, pose: Pose) -> None:
@@ -131,7 +127,5 @@ class EarthProp(Prop):
         if staging.has_soil:
             soil = staging.trajectory.scenario.soil
             text = f"soft soil, {soil.thickness:g} m (not to scale)"
-            labels.append(
-                Label(text, theme.ground, np.array([0, -_CUT, -0.4 * staging.section_depth]), ((0, 0),))
-            )
+            labels.append(Label(text, theme.ground, np.array([0, -_CUT, -0.4 * staging.section_depth]), ((0, 0),)))
         return labels

@@ -35,18 +35,14 @@ class LandscapeProp(Prop):
         self._sky.load(_sky(theme))
         self._town.load(_town(theme, size))
         self._land.load(_land(theme, size))
-        self._trees.load(
-            mesh.join(_tree(theme, height).moved((x, y, 0)) for x, y, height in _TREES).without_edges()
-        )
+        self._trees.load(mesh.join(_tree(theme, height).moved((x, y, 0)) for x, y, height in _TREES).without_edges())
         self._shown_for = None
 
     def show(self, pose: Pose) -> None:
         theme, depth = self.staging.theme, pose.depth
         changed, self._shown_for = depth != self._shown_for, depth
         if changed:
-            self._land.reshape(
-                np.maximum(self._land.mesh.points, (-np.inf, front_edge(self.staging, depth), 0))
-            )
+            self._land.reshape(np.maximum(self._land.mesh.points, (-np.inf, front_edge(self.staging, depth), 0)))
         for solid in (self._sky, self._town, self._land):
             faded = mix(theme.paper, solid.mesh.colours, depth) if depth < 1 else None
             solid.show(depth, (0, 0, pose.ground[2]), visible=depth > 0, colours=faded)
@@ -77,14 +73,10 @@ def _town(theme: Theme, size: float) -> Mesh:
     """Hills and rooftops that stay still while the site shakes."""
     random = np.random.RandomState(4)
     around = np.linspace(0, 2 * np.pi, 161)
-    ridge = size * (
-        0.75 + 0.35 * np.sin(5 * around) + 0.22 * np.sin(13 * around + 1) + 0.08 * np.sin(31 * around)
-    )
+    ridge = size * (0.75 + 0.35 * np.sin(5 * around) + 0.22 * np.sin(13 * around + 1) + 0.08 * np.sin(31 * around))
     circle = np.column_stack([np.cos(around), np.sin(around), 0 * around])
     foot = 30 * size * circle
-    hills = mesh.sheet(
-        [foot, foot + np.outer(1.2 * ridge, (0, 0, 1))], mix(theme.skyline, theme.horizon, 0.5)
-    )
+    hills = mesh.sheet([foot, foot + np.outer(1.2 * ridge, (0, 0, 1))], mix(theme.skyline, theme.horizon, 0.5))
     blocks = []
     for angle in np.sort(random.uniform(0, 2 * np.pi, 170)):
         width, height = random.uniform(0.008, 0.02), random.uniform(0.15, 0.5) * (1.3 + np.sin(7 * angle))
@@ -102,6 +94,4 @@ def _tree(theme: Theme, scale: float) -> Mesh:
         scale * np.column_stack([radius * np.cos(angles), radius * np.sin(angles), np.full(7, z)])
         for z, radius in profile
     ]
-    return mesh.join(
-        parts + [mesh.prism(rings[level], rings[level + 1], theme.foliage) for level in range(4)]
-    )
+    return mesh.join(parts + [mesh.prism(rings[level], rings[level + 1], theme.foliage) for level in range(4)])

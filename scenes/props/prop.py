@@ -38,6 +38,10 @@ class Prop(ABC):
     def labels(self, pose: Pose) -> list[Label]:
         return []
 
+    @property
+    def parts(self) -> tuple[Solid | Shadow, ...]:
+        return (*self.solids, *self.shadows)
+
     def hide(self) -> None:
-        for part in (*self.solids, *self.shadows):
+        for part in self.parts:
             part.hide()

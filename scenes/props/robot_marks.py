@@ -57,12 +57,9 @@ class RobotMarks(Prop):
             solid.load(mesh.join([shaft, head]).unlit().without_edges())
         x, y = 0.75 * robot.wheelbase, 0.72 * robot.track
         corners = np.array([(-x, -y, 0), (x, -y, 0), (x, y, 0), (-x, y, 0), (-x, -y, 0)])
-        footprint = [
-            mesh.dashed(corners[side], corners[side + 1], 0.06 * size, theme.muted) for side in range(4)
-        ]
+        footprint = [mesh.dashed(corners[side], corners[side + 1], 0.06 * size, theme.muted) for side in range(4)]
         posts = [
-            mesh.dashed((end, 0, 0), (end, 0, 0.6 * staging.robot_height), 0.04 * size, theme.muted)
-            for end in (-x, x)
+            mesh.dashed((end, 0, 0), (end, 0, 0.6 * staging.robot_height), 0.04 * size, theme.muted) for end in (-x, x)
         ]
         self._start.load(mesh.join(footprint + posts))
         self._trail.load(mesh.polyline(np.zeros((_TRAIL_POINTS, 3)), theme.robot))
@@ -92,7 +89,7 @@ class RobotMarks(Prop):
             )
         lift = pose.home + np.array([0, 0, 0.004])
         self._start.show(depth, lift, visible=layers.trail)
-        reached = np.searchsorted(self._trail_times, instant.time, side="right")
+        reached = int(np.searchsorted(self._trail_times, instant.time, side="right"))
         points = self._trail_points.copy()
         points[reached:] = instant.position * (1, 1, 0) if standing else points[reached - 1]
         self._trail.reshape(np.stack([points[:-1], points[1:]], axis=1).reshape(-1, 3))
@@ -121,8 +118,6 @@ def _centre_of_mass(radius: float) -> Mesh:
     for quarter in range(4):
         angles = np.pi / 2 * (quarter + np.linspace(0, 1, 7))
         rim = radius * np.column_stack([np.cos(angles), 0 * angles, np.sin(angles)])
-        quarters.append(
-            mesh.faces([[(0, 0, 0), *rim]], "#ffffff" if quarter % 2 else "#1d2733").without_edges()
-        )
+        quarters.append(mesh.faces([[(0, 0, 0), *rim]], "#ffffff" if quarter % 2 else "#1d2733").without_edges())
         quarters.append(mesh.polyline(rim, "#1d2733"))
     return mesh.join(quarters).unlit()

@@ -41,9 +41,7 @@ class RoverProp(Prop):
         if staging.floor == 0 or pose.instant.contact is Contact.FALLEN:
             self._on_floor.hide()
             indoors = staging.floor == 0 and np.abs(pose.robot[:2]).max() < HALF
-            self._on_ground.show(
-                pose.depth, rgb(staging.theme.paving) * (0.8 if indoors else 1), pose.ground[2]
-            )
+            self._on_ground.show(pose.depth, rgb(staging.theme.paving) * (0.8 if indoors else 1), pose.ground[2])
         else:
             self._on_ground.hide()
             slab = pose.home[:2] + np.array([[-HALF], [HALF]])
@@ -55,11 +53,7 @@ class RoverProp(Prop):
             return []
         word, colour = words.status(pose.instant, staging.theme)
         text = "building collapsed" if pose.instant.collapsed else f"robot {word.lower()}"
-        if (
-            len(staging.elevations) > 3
-            and pose.instant.contact is not Contact.FALLEN
-            and staging.home[0] == 0
-        ):
+        if len(staging.elevations) > 3 and pose.instant.contact is not Contact.FALLEN and staging.home[0] == 0:
             # On a tall building it is a speck, so the label stands beside its floor and points at it.
             beside = staging.home + np.array([staging.envelope[:8, 0].max(), -HALF, 0.3])
             return [Label(f"◂ {text}", colour, beside, ((1, 0),), "◂ robot gripping")]
@@ -96,18 +90,14 @@ def _rover(theme: Theme, wheelbase: float, track: float, com_height: float, heig
     parts = [wheel.moved((x * b / 2, y * track / 2, radius)) for x in (-1, 1) for y in (-1, 1)]
     side, belly, deck = track / 2 - 0.6 * tyre_width, 0.75 * radius, 2.3 * radius
     parts += [
-        mesh.cylinder(
-            (x, -track / 2, radius), (x, track / 2, radius), 0.16 * radius, dark, sides=6
-        ).without_edges()
+        mesh.cylinder((x, -track / 2, radius), (x, track / 2, radius), 0.16 * radius, dark, sides=6).without_edges()
         for x in (-b / 2, b / 2)
     ]
     waist = 1.45 * radius
     profile = [(-0.52, belly), (0.5, belly), (0.66, waist), (0.5, deck), (-0.56, deck), (-0.64, waist)]
     rings = [[(x * b, y, z) for x, z in profile] for y in (side, -side)]
     parts.append(mesh.prism(rings[0], rings[1], theme.paint))
-    parts.append(
-        mesh.box((-0.24 * b, 0.24 * b), (-1.02 * side, 1.02 * side), (1.05 * radius, 1.3 * radius), dark)
-    )
+    parts.append(mesh.box((-0.24 * b, 0.24 * b), (-1.02 * side, 1.02 * side), (1.05 * radius, 1.3 * radius), dark))
 
     # A high centre of mass is a stack of equipment.
     head = 0.15 * b
@@ -116,19 +106,13 @@ def _rover(theme: Theme, wheelbase: float, track: float, com_height: float, heig
     for tier in range(len(tiers) - 1):
         colour = theme.paint if tier % 2 else mix(theme.steel, "#ffffff", 0.6)
         parts.append(
-            mesh.box(
-                (-0.34 * b, 0.28 * b), (-0.8 * side, 0.8 * side), tiers[tier : tier + 2].tolist(), colour
-            )
+            mesh.box((-0.34 * b, 0.28 * b), (-0.8 * side, 0.8 * side), tiers[tier : tier + 2].tolist(), colour)
         )
     mast, eye = 0.14 * b, height - head / 2
     parts += [
         mesh.cylinder((mast, 0, stack), (mast, 0, height - head), 0.028 * b, dark, sides=8),
-        mesh.box(
-            (mast - 0.12 * b, mast + 0.13 * b), (-0.14 * b, 0.14 * b), (height - head, height), theme.paint
-        ),
-        mesh.cylinder(
-            (-0.46 * b, 0.5 * side, deck), (-0.52 * b, 0.5 * side, deck + 0.5 * b), 0.007 * b, dark, sides=4
-        ),
+        mesh.box((mast - 0.12 * b, mast + 0.13 * b), (-0.14 * b, 0.14 * b), (height - head, height), theme.paint),
+        mesh.cylinder((-0.46 * b, 0.5 * side, deck), (-0.52 * b, 0.5 * side, deck + 0.5 * b), 0.007 * b, dark, sides=4),
         mesh.cylinder(
             (0.33 * b, -0.4 * side, deck + 0.05 * b),
             (0.46 * b, -0.4 * side, deck + 0.05 * b),
@@ -155,12 +139,8 @@ def _rover(theme: Theme, wheelbase: float, track: float, com_height: float, heig
         ),
     ]
     for y in (-0.07 * b, 0.07 * b):
+        parts.append(mesh.cylinder((mast + 0.13 * b, y, eye), (mast + 0.2 * b, y, eye), 0.052 * b, dark, sides=10))
         parts.append(
-            mesh.cylinder((mast + 0.13 * b, y, eye), (mast + 0.2 * b, y, eye), 0.052 * b, dark, sides=10)
-        )
-        parts.append(
-            mesh.cylinder(
-                (mast + 0.2 * b, y, eye), (mast + 0.21 * b, y, eye), 0.036 * b, "#7fd0ff", sides=10
-            ).unlit()
+            mesh.cylinder((mast + 0.2 * b, y, eye), (mast + 0.21 * b, y, eye), 0.036 * b, "#7fd0ff", sides=10).unlit()
         )
     return mesh.join(parts)

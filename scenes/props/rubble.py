@@ -39,16 +39,12 @@ class RubbleProp(Prop):
             self._piled_for = (theme, climb.slope_deg)
             self.pile.load(_pile(theme, climb.slope_deg), outline=mix(theme.outline, theme.rubble, 0.25))
         arc = 1.0 * _direction(np.linspace(0, climb.slope_deg, 13))
-        limit = mesh.dashed(
-            (0, 0, 0), 0.92 * RAMP_LENGTH * _direction(climb.limit_deg), 0.16, self._verdict_colour
-        )
+        limit = mesh.dashed((0, 0, 0), 0.92 * RAMP_LENGTH * _direction(climb.limit_deg), 0.16, self._verdict_colour)
         self._angles.load(mesh.join([limit, mesh.polyline(arc, theme.ink)]))
 
     @property
     def _verdict_colour(self) -> str:
-        return (
-            self.staging.theme.limit if self.staging.trajectory.climb.possible else self.staging.theme.danger
-        )
+        return self.staging.theme.limit if self.staging.trajectory.climb.possible else self.staging.theme.danger
 
     def _foot(self, pose: Pose) -> Floats:
         return pose.ground + np.array([self.staging.ramp_foot, 0, 0])
@@ -58,9 +54,7 @@ class RubbleProp(Prop):
         self.pile.show(pose.depth, self._foot(pose), visible=view.layers.rubble)
         # The angles stand at the slab's near edge, or in the side view in front of the whole heap.
         near = np.array([0, -_HALF_WIDTH - 0.1 - 3 * (1 - pose.depth) ** 8, 0])
-        self._angles.show(
-            pose.depth, self._foot(pose) + near, visible=view.layers.rubble and view.layers.labels
-        )
+        self._angles.show(pose.depth, self._foot(pose) + near, visible=view.layers.rubble and view.layers.labels)
 
     def labels(self, pose: Pose) -> list[Label]:
         staging, climb = self.staging, self.staging.trajectory.climb
@@ -106,9 +100,7 @@ def _pile(theme: Theme, slope: float) -> Mesh:
     points = pieces.points + np.column_stack([px, py, heap(px, py) * places[:, 2] + 0.03])[owners]
     # No piece pokes through the slab or hides its edge.
     ceiling = np.clip(points[:, 0] * height / reach, 0, height + 0.1) - _THICKNESS * (points[:, 0] < reach)
-    points[:, 2] = np.minimum(
-        points[:, 2], np.where(points[:, 0] < reach, ceiling, np.maximum(ceiling, 0.35))
-    ).clip(0)
+    points[:, 2] = np.minimum(points[:, 2], np.where(points[:, 0] < reach, ceiling, np.maximum(ceiling, 0.35))).clip(0)
     return mesh.join([core, replace(pieces, points=points), _slab(theme, slope)])
 
 
@@ -119,15 +111,13 @@ def _slab(theme: Theme, slope: float) -> Mesh:
     )
     top = np.column_stack([outline, np.zeros(len(outline))])
     bars = [
-        mesh.cylinder(
-            (far - 0.4, y, -0.09), (far + 0.3, 1.1 * y, -0.09 - 0.1 * y), 0.014, theme.brick, sides=4
-        )
+        mesh.cylinder((far - 0.4, y, -0.09), (far + 0.3, 1.1 * y, -0.09 - 0.1 * y), 0.014, theme.brick, sides=4)
         for y in (-0.6, -0.2, 0.2, 0.6)
     ]
     slab = mesh.join([mesh.prism(top - (0, 0, _THICKNESS), top, theme.concrete), *bars]).turned(
         mesh.rotation(1, -slope)
     )
-    return replace(slab, points=np.maximum(slab.points + (0, 0, 0.002), (-np.inf, -np.inf, 0)))
+    return replace(slab, points=np.maximum(np.add(slab.points, (0, 0, 0.002)), (-np.inf, -np.inf, 0)))
 
 
 @lru_cache(maxsize=2)
@@ -145,9 +135,7 @@ def _pieces(theme: Theme) -> tuple[Mesh, Floats, np.ndarray]:
         colour = rgb(theme.brick if is_brick else theme.rubble) * random.uniform(0.85, 1.1)
         turn = mesh.rotation(0, random.uniform(-35, 35)) @ mesh.rotation(1, random.uniform(-35, 35))
         pieces.append(
-            mesh.prism(ring - half, 0.88 * ring + half, colour).turned(
-                turn @ mesh.rotation(2, random.uniform(0, 360))
-            )
+            mesh.prism(ring - half, 0.88 * ring + half, colour).turned(turn @ mesh.rotation(2, random.uniform(0, 360)))
         )
     # Golden-ratio steps spread them evenly; most lie on the flanks, where the slab does not hide them.
     order = np.arange(_PIECES)

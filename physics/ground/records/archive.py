@@ -39,9 +39,7 @@ def read(source: Source, read_member: Callable[[Source], Record]) -> Record:
             records.append(replace(record, title=title))
     if not records:
         telling = [refusal for refusal in refusals if isinstance(refusal, MissingDetail)]
-        raise (
-            telling[0] if telling else source.problem("holds no record of acceleration; unpack it and look.")
-        )
+        raise (telling[0] if telling else source.problem("holds no record of acceleration; unpack it and look."))
     return _joined(source, [record for record in records if record.format not in _SECOND_CHOICE] or records)
 
 
@@ -57,9 +55,7 @@ def _joined(source: Source, records: list[Record]) -> Record:
     if len(titles) > 1:
         examples = listing((f'"{title}"' for title in titles[:2]), "and")
         raise source.problem(f"holds {len(titles)} records, such as {examples}; unpack it and open one.")
-    if len(records) > 1 and (
-        len(set(names)) < len(names) or (records[0].format == "table" and len(names) > 3)
-    ):
+    if len(records) > 1 and (len(set(names)) < len(names) or (records[0].format == "table" and len(names) > 3)):
         raise source.problem("holds several versions of its channels; unpack it and open the one you want.")
     channels = tuple(channel for record in records for channel in record.channels)
     source.cautions += [caution for record in records for caution in record.cautions]

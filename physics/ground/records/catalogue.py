@@ -50,19 +50,13 @@ def fetch(entry: Entry) -> list[Path]:
     downloader = pooch.HTTPDownloader(timeout=_TIMEOUT)
     try:
         return [
-            Path(
-                pooch.retrieve(
-                    f"{server}/{address}", checksum, Path(address).name, folder, downloader=downloader
-                )
-            )
+            Path(pooch.retrieve(f"{server}/{address}", checksum, Path(address).name, folder, downloader=downloader))
             for address, checksum in entry.files.items()
         ]
     except ValueError:
         raise DownloadError(f"The download of {entry.title} failed its checksum; try again later.") from None
     except PermissionError:
-        raise DownloadError(
-            f"{folder} cannot be written to; set QUAKERESCUE_CACHE to another folder."
-        ) from None
+        raise DownloadError(f"{folder} cannot be written to; set QUAKERESCUE_CACHE to another folder.") from None
     except OSError:
         raise DownloadError(
             f"{entry.title} could not be downloaded, perhaps because this machine is offline; "

@@ -10,9 +10,7 @@ _ROUNDING = 0.3  # of a step: times printed with few decimals stray this far fro
 _LONGEST_UNEVEN_STEP = 10  # typical steps
 
 
-def evenly_spaced(
-    source: Source, time: Floats, values: Floats, lines: NDArray[np.int64]
-) -> tuple[float, Floats]:
+def evenly_spaced(source: Source, time: Floats, values: Floats, lines: NDArray[np.int64]) -> tuple[float, Floats]:
     """The step, and the (rows, channels) values at that step: resampled if their own steps are uneven."""
     steps = np.diff(time)
     if (wrong := steps <= 0).any():

@@ -19,9 +19,7 @@ def recognises(source: Source) -> bool:
 def read(source: Source) -> Record:
     sections = source.sections(_OPENING)
     if not sections or source.find(r"^\s*response and fourier", end=10):
-        raise NotAcceleration(
-            f"{source.name} is uncorrected or holds spectra; open the agency's V2 file instead."
-        )
+        raise NotAcceleration(f"{source.name} is uncorrected or holds spectra; open the agency's V2 file instead.")
     channels = [_channel(source, start, end) for start, end in sections]
     index, _ = source.require("its channel's name", _CHANNEL, *sections[0])
     station, event = (re.split(r"\s{3}", source.lines[index + shift].strip())[0] for shift in (-1, 1))

@@ -23,9 +23,7 @@ def read(source: Source) -> Record:
     _, count = source.require("its NDATA", r"^\s*ndata\s*:\s*(\d+)", 0, first)
     values = source.block(first, len(source.lines), int(count[1]))
     step = source.find(r"^\s*sampling_interval_s\s*:\s*(\S+)", end=first)
-    size, dt = source.details(
-        find_unit(header.get("UNITS", "")), source.number(step[1][1], step[0]) if step else None
-    )
+    size, dt = source.details(find_unit(header.get("UNITS", "")), source.number(step[1][1], step[0]) if step else None)
     title = ", ".join(filter(None, map(header.get, ("EVENT_NAME", "EVENT_DATE_YYYYMMDD", "STATION_CODE"))))
     channel = oriented(header.get("STREAM") or header.get("COMPONENT") or "x", dt, values * size)
     return Record(title or source.name, "ESM ASC", (channel,))

@@ -177,11 +177,7 @@ def _check_no_thousands(source: Source, grid: Floats, lines: "array[int]") -> No
     """Among whole numbers that reach the high hundreds, 1.234 is more likely a thousand than a fraction."""
     for column in grid.T:
         whole = column == np.round(column)
-        if (
-            0.5 < whole.mean() < 1
-            and 500 < np.abs(column[whole]).max() < 1000
-            and np.abs(column[~whole]).min() > 1
-        ):
+        if 0.5 < whole.mean() < 1 and 500 < np.abs(column[whole]).max() < 1000 and np.abs(column[~whole]).min() > 1:
             raise source.problem(
                 f"seems to separate thousands on line {lines[whole.argmin()]}; save its numbers without that."
             )

@@ -22,9 +22,7 @@ def unit_of(heading: str) -> Unit | None:
     if brackets := re.findall(r"[(\[]([^()\[\]]*)[)\]]", words):
         if re.search(r"\d\s*[(\[]|[)\]]\s*[*x×/]\s*\d", words) and re.search(r"[*×^]\s*-?\d|\b10+\b", words):
             return None  # a factor
-        return next(
-            filter(None, (find_unit(inner.removeprefix("in ")) for inner in reversed(brackets))), None
-        )
+        return next(filter(None, (find_unit(inner.removeprefix("in ")) for inner in reversed(brackets))), None)
     match = re.search(rf"(?:^|(?<!\d)[\s_,:/]+)(?P<unit>{UNIT_PATTERN})$", words)
     return find_unit(match["unit"]) if match else None
 
@@ -57,7 +55,5 @@ def has_own_unit(heading: str) -> bool:
 
 def seconds_per_unit(heading: str) -> float:
     words = plain(heading)
-    sizes = (
-        size for pattern, size in _TIME_UNITS.items() if re.search(rf"(?<![a-z])({pattern})(?![a-z])", words)
-    )
+    sizes = (size for pattern, size in _TIME_UNITS.items() if re.search(rf"(?<![a-z])({pattern})(?![a-z])", words))
     return next(sizes, 1.0)

@@ -10,9 +10,7 @@ _NUMBERED = dict(enumerate(["N-S borehole", "E-W borehole", "U-D borehole", "N-S
 
 
 def recognises(source: Source) -> bool:
-    return bool(
-        source.find(r"^\s*origin time\s", end=5) and source.find(r"^\s*station code\s", end=_HEADER_LINES)
-    )
+    return bool(source.find(r"^\s*origin time\s", end=5) and source.find(r"^\s*station code\s", end=_HEADER_LINES))
 
 
 def read(source: Source) -> Record:

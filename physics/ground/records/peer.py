@@ -39,10 +39,5 @@ def _check_last_value_is_whole(source: Source) -> None:
     """A file cut inside its last exponent has the right count, and a value a thousand times too large."""
     words = " ".join(source.lines[-3:]).split()
     whole = re.compile(r".*[eE][-+]\d\d").fullmatch
-    if (
-        len(words) > 2
-        and all(map(whole, words[-3:-1]))
-        and re.fullmatch(NUMBER, words[-1])
-        and not whole(words[-1])
-    ):
+    if len(words) > 2 and all(map(whole, words[-3:-1])) and re.fullmatch(NUMBER, words[-1]) and not whole(words[-1]):
         raise source.problem(f"is cut short inside its last value, {words[-1]}; get a whole copy.")

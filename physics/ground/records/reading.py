@@ -87,9 +87,7 @@ def _read_source(source: Source) -> Record:
 
 def _check_peak(source: Source, peak_g: float) -> None:
     if not peak_g < _ABSURD:
-        raise source.problem(
-            f"peaks at {peak_g:.3g} g, which is no acceleration of the ground; check its values."
-        )
+        raise source.problem(f"peaks at {peak_g:.3g} g, which is no acceleration of the ground; check its values.")
     if peak_g > STRONGEST_EARTHQUAKE:
         as_written = peak_g * GRAVITY / (source.unit_used or UNITS["g"]).size
         candidates = [UNITS[name] for name in ("m/s^2", "cm/s^2", "mm/s^2", "um/s^2")]

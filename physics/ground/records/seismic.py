@@ -33,9 +33,7 @@ def read(source: Source) -> Record:
         try:
             import obspy
         except ImportError:
-            raise source.problem(
-                f"is {name}, which needs ObsPy; install it with: pip install obspy"
-            ) from None
+            raise source.problem(f"is {name}, which needs ObsPy; install it with: pip install obspy") from None
         try:
             traces = obspy.read(io.BytesIO(source.data), format=kind)
         except Exception:  # ObsPy raises many types, and plain Exception too

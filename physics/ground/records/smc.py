@@ -6,9 +6,7 @@ from physics.ground.records.record import Record, oriented
 from physics.ground.records.source import Source
 from physics.ground.records.units import UNITS
 
-_OPENING = (
-    r"^\s*[0-6] +((?:un)?corrected accelerogram|velocity|displacement|response spectra|fourier.*|unknown)\s*$"
-)
+_OPENING = r"^\s*[0-6] +((?:un)?corrected accelerogram|velocity|displacement|response spectra|fourier.*|unknown)\s*$"
 _INTEGERS, _REALS, _COMMENTS = 11, 17, 27  # the lines on which they start
 _NO_REAL = 1e38
 _DIRECTIONS = {0: "up", 90: "", 180: "down"}  # by the angle from the vertical
@@ -32,13 +30,9 @@ def read(source: Source) -> Record:
     first = top + _COMMENTS + max(int(comments), 0)
     values = source.block(first, len(source.lines), count, 10)
     if (gaps := abs(values) > _NO_REAL).any():
-        raise source.problem(
-            f"has a gap among its values on line {first + gaps.argmax() // 8 + 1}; fill it in."
-        )
+        raise source.problem(f"has a gap among its values on line {first + gaps.argmax() // 8 + 1}; fill it in.")
     size, dt = source.details(UNITS["cm/s^2"], 1 / rate)
-    station, *component = re.split(
-        r"(?i)component\s*=", re.sub(r"(?i)station\s*=", "", source.lines[top + 5])
-    )
+    station, *component = re.split(r"(?i)component\s*=", re.sub(r"(?i)station\s*=", "", source.lines[top + 5]))
     name = "".join(component).strip() or f"{integers[13]:g}"
     event = " ".join(source.lines[top + 3].split())
     channel = oriented(name, dt, values * size, _DIRECTIONS.get(int(from_vertical)))

@@ -34,9 +34,7 @@ class Source:
     def lines(self) -> list[str]:
         text = decode(self.data)
         if text is None:
-            raise NotAcceleration(
-                f"{self.name} is in no record format that is known; save it as a CSV table."
-            )
+            raise NotAcceleration(f"{self.name} is in no record format that is known; save it as a CSV table.")
         return text.splitlines()
 
     def problem(self, predicate: str) -> InputError:
@@ -131,6 +129,4 @@ class Source:
         return values[:count]
 
     def miscount(self, declared: int, found: int) -> InputError:
-        return self.problem(
-            f"declares {declared} values but holds {found}; get a whole copy, or correct the count."
-        )
+        return self.problem(f"declares {declared} values but holds {found}; get a whole copy, or correct the count.")

@@ -64,17 +64,13 @@ def _without_count_row(grid: Grid) -> tuple[Grid, int | None]:
     if len(first) == 1:
         is_count = first[0] == len(rest)
     else:
-        is_count = (
-            first[0] > rest[1, 0] and first[0] % 1 == 0 and np.isclose(first[1], rest[1, 0] - rest[0, 0])
-        )
+        is_count = first[0] > rest[1, 0] and first[0] % 1 == 0 and np.isclose(first[1], rest[1, 0] - rest[0, 0])
     return (replace(grid, values=rest, lines=grid.lines[1:]), int(first[0])) if is_count else (grid, None)
 
 
 def _roles(grid: Grid) -> list[str]:
     """What each column holds: by its heading, or failing that by how its values run."""
-    roles = (
-        [headings.role_of(name) for name in grid.names] if grid.names else [UNKNOWN] * grid.values.shape[1]
-    )
+    roles = [headings.role_of(name) for name in grid.names] if grid.names else [UNKNOWN] * grid.values.shape[1]
     if len(roles) == 1:
         return [UNKNOWN if roles[0] in (TIME, INDEX) else roles[0]]
     for index, column in enumerate(grid.values.T):

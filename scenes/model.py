@@ -1,0 +1,55 @@
+"""A run as a free-standing 3D model: the solids of the 3D view on their yard, and a plaque."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from PIL import Image
+
+from physics.trajectory import Trajectory
+from physics.units import Floats
+from scenes import mesh, words
+from scenes.cameras import OVERVIEW
+from scenes.lettering import line_height, shortened, write
+from scenes.props import Cast
+from scenes.shot import Shot
+from scenes.solid import Order, Solid
+from scenes.staging import HALF, staged
+from scenes.view import View
+
+_PLAQUE_TEXT = 40  # pixels
+
+
+class Model:
+    def __init__(self, run: Trajectory, view: View) -> None:
+        self.staging, self._cast = staged(run, view), Cast()
+        self._cast.load(self.staging, None)
+        self._base = Solid("ground")
+        paving = self.staging.theme.paving
+        self._base.load(mesh.box((-HALF - 3.4, HALF + 7.6), (-HALF - 3.4, HALF + 2.2), (-0.5, 0), paving))
+        self.pose(0)
+
+    def pose(self, time: float) -> None:
+        pose = self.staging.pose(time, depth=1)
+        self._cast.show(pose, surroundings=False)
+        self._base.show(1, pose.ground)
+
+    def solids(self) -> Iterator[Solid]:
+        """The ground first. Each holds its mesh, and its place in the last pose."""
+        yield self._base
+        for prop in self._cast.props:
+            yield from (solid for solid in prop.solids if solid.order is Order.TRUE and solid.visible)
+
+    @property
+    def shot(self) -> Shot:
+        return OVERVIEW.fitted(self.staging.envelope, 1.5, (0.1, 0.2, 0.9, 0.9))
+
+    def plaque(self) -> tuple[Floats, Image.Image]:
+        """Its corners on the ground, anticlockwise from the bottom left, and its picture."""
+        theme, em = self.staging.theme, _PLAQUE_TEXT
+        image = Image.new("RGB", (1024, 256), theme.paper)
+        lines = (self.staging.trajectory.title, self.staging.note, words.DISCLAIMER)
+        for row, text in enumerate(lines):
+            line = shortened(text, image.width - 2 * em, em, bold=not row)
+            write(image, em, 35 + row * line_height(em), line, em, theme.muted if row else theme.ink, bold=not row)
+        near, far = -HALF - 2.9, -HALF - 1.1
+        return np.array([(-3.6, near, 0.02), (3.6, near, 0.02), (3.6, far, 0.02), (-3.6, far, 0.02)]), image

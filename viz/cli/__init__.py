@@ -1,0 +1,46 @@
+"""The `quakerescue` command: its exit statuses, and one sentence for whatever goes wrong."""
+
+import os
+import signal
+import sys
+import warnings
+from collections.abc import Sequence
+from typing import NoReturn
+
+FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+
+
+def main() -> NoReturn:
+    # Being terminated tidies up as Ctrl-C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        status = run(sys.argv[1:])
+    except KeyboardInterrupt:
+        print("Interrupted; no file was changed.", file=sys.stderr)
+        status = INTERRUPTED
+    sys.exit(status)
+
+
+def run(arguments: Sequence[str]) -> int:
+    from cyclopts import CycloptsError
+
+    from physics.errors import InputError, InputWarning
+    from viz.cli.app import app
+    from viz.problems import sentence_for
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("default", InputWarning)
+        warnings.showwarning = lambda message, *_where: print(f"Warning: {message}", file=sys.stderr)
+        try:
+            status = app(arguments)
+            sys.stdout.flush()
+        except BrokenPipeError:  # the reader, such as `head`, has seen enough
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 0
+        except CycloptsError as error:
+            print(f"{' '.join(str(error).split())} See quakerescue --help.", file=sys.stderr)
+            return BAD_INPUT
+        except (InputError, OSError, MemoryError) as error:
+            print(sentence_for(error), file=sys.stderr)
+            return BAD_INPUT if isinstance(error, InputError) else FAILED
+    return status or 0

@@ -1,0 +1,53 @@
+"""The arguments that several commands share."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from physics import InputError, Scenario, load
+from scenes.view import view_of
+
+Source = Annotated[str, Parameter(help="A preset's name, a .toml file, a record file, or catalogue:NAME.")]
+Settings = Annotated[
+    list[str] | None,
+    Parameter(name="--set", metavar="KEY=VALUE", help="Change one key, as in robot.friction=0.3. May be repeated."),
+]
+AsJson = Annotated[bool, Parameter(name="--json", help="Print JSON in place of the table.", show_default=False)]
+Size = Annotated[str, Parameter(metavar="WxH", help="In pixels, up to 8K.")]
+CameraName = Annotated[
+    str | None, Parameter(metavar="NAME", help="overview, front, top, follow, eye, orbit or cinematic.")
+]
+Versus = Annotated[
+    str | None,
+    Parameter(metavar="SCENARIO", help="A second scenario, on the same clock and scale. --set does not change it."),
+]
+Without = Annotated[
+    list[str] | None,
+    Parameter(metavar="PARTS", help="Leave out any of: scene, graphs, title, clock, status, note."),
+]
+
+
+def output(help: str) -> Parameter:
+    return Parameter(name=("--output", "-o"), metavar="FILE", help=help)
+
+
+def scenario_from(source: str, settings: Sequence[str] | None) -> Scenario:
+    changes: dict[str, object] = {}
+    for setting in settings or ():
+        key, equals, value = setting.partition("=")
+        if not (equals and key.strip()):
+            raise InputError(f"--set {setting} is not a key and a value; write it as in --set robot.friction=0.3.")
+        changes[key] = _unwrapped(value.strip())
+    scenario = load(source, changes)
+    view_of(scenario)  # a misspelt view key is an error even where nothing is drawn
+    return scenario
+
+
+def _unwrapped(value: str) -> str | list[str]:
+    """A value may be written as in a scenario file: in quotes, or as a list in brackets."""
+    if len(value) >= 2 and value[0] == value[-1] and value[0] in "\"'":
+        return value[1:-1]
+    if value.startswith("[") and value.endswith("]"):
+        return [item.strip(" \"'") for item in value[1:-1].split(",") if item.strip()]
+    return value

@@ -1,0 +1,110 @@
+"""The commands that draw."""
+
+from typing import Annotated
+
+from cyclopts import Parameter
+
+import viz
+from physics import simulate
+from physics.files import output_path
+from physics.storage import DEFAULT_PRESET
+from scenes.view import view_of
+from viz.cli.arguments import CameraName, Settings, Size, Source, Versus, Without, output, scenario_from
+from viz.cli.printing import progress_bar
+from viz.movie.film import FILM_EXTENSIONS, one_of, plan_film
+
+
+def window(
+    scenario: Source = DEFAULT_PRESET,
+    /,
+    *,
+    view: Annotated[str | None, Parameter(metavar="2d|3d", help="The view to open in.")] = None,
+    settings: Settings = None,
+) -> None:
+    from viz.window.launch import run_window
+
+    run_window(scenario, scenario_from(scenario, settings), view=view, ends_process=True)
+
+
+def movie(
+    scenario: Source = DEFAULT_PRESET,
+    /,
+    *,
+    path: Annotated[str, output(".mp4, .gif, .webm, .png for numbered frames, or .glb for an animated 3D model.")],
+    view: Annotated[
+        str | None, Parameter(metavar="2d|3d|both|switch", help="switch starts flat and swings into 3D.")
+    ] = None,
+    size: Size = "1280x720",
+    fps: Annotated[float, Parameter(help="Frames a second.")] = 30,
+    start: Annotated[float, Parameter(metavar="S", help="The time in the run at which the film begins.")] = 0,
+    end: Annotated[float | None, Parameter(metavar="S", help="The time in the run at which it ends.")] = None,
+    speed: Annotated[float, Parameter(metavar="X", help="0.25 is four times slower than life.")] = 1,
+    quality: Annotated[str, Parameter(metavar="draft|normal|high", help="Finer takes longer.")] = "normal",
+    camera: CameraName = None,
+    versus: Versus = None,
+    without: Without = None,
+    settings: Settings = None,
+) -> None:
+    """Write a film of a run."""
+    target = output_path(path, FILM_EXTENSIONS)
+    run = simulate(scenario_from(scenario, settings))
+    with progress_bar("Frames") as progress:
+        viz.write_movie(
+            run,
+            target,
+            view=view,
+            size=size,
+            fps=fps,
+            start=start,
+            end=end,
+            speed=speed,
+            quality=quality,
+            camera=camera,
+            versus=simulate(scenario_from(versus, None)) if versus else None,
+            without=without or (),
+            progress=progress,
+        )
+
+
+def picture(
+    scenario: Source = DEFAULT_PRESET,
+    /,
+    *,
+    path: Annotated[str, output("A .png file.")],
+    view: Annotated[str | None, Parameter(metavar="2d|3d|both", help="By default the scenario's own.")] = None,
+    time: Annotated[float | None, Parameter(metavar="S", help="By default, that of the largest drift.")] = None,
+    size: Size = "1280x720",
+    camera: CameraName = None,
+    versus: Versus = None,
+    without: Without = None,
+    transparent: Annotated[bool, Parameter(help="No sky, land or paper behind it.", show_default=False)] = False,
+    settings: Settings = None,
+) -> None:
+    """Write one frame of the film as a picture."""
+    target = output_path(path, (".png",))
+    film = plan_film(
+        simulate(scenario_from(scenario, settings)),
+        view=view and one_of("view", view, ("2d", "3d", "both")),
+        size=size,
+        quality="high",
+        camera=camera,
+        versus=simulate(scenario_from(versus, None)) if versus else None,
+        without=without or (),
+    )
+    from viz.movie.export import export_picture
+
+    export_picture(film, target, time, transparent=transparent)
+
+
+def graphs(
+    scenario: Source = DEFAULT_PRESET,
+    /,
+    *,
+    path: Annotated[str, output("A .png, .svg or .pdf file.")],
+    settings: Settings = None,
+) -> None:
+    """Write a run's graphs as one page. Choose them with --set view.graphs=drift,energy."""
+    from viz.pages import write_graphs
+
+    run = simulate(scenario_from(scenario, settings))
+    write_graphs(path, run, view_of(run.scenario))

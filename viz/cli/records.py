@@ -1,0 +1,122 @@
+"""The commands that look at a record by itself."""
+
+from dataclasses import asdict
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from physics import InputError, Record, read_record, response_spectrum
+from physics.files import output_path
+from physics.ground.measures import measure
+from physics.ground.records.catalogue import PREFIX, entries, entry_for
+from physics.ground.records.record import MissingDetail
+from scenes.words import figures
+from viz.cli.arguments import AsJson, output
+from viz.cli.printing import print_json, print_table
+from viz.tables import write_csv
+
+File = Annotated[str, Parameter(help="A record file, or catalogue:NAME.")]
+Units = Annotated[str | None, Parameter(metavar="U", help="Its unit, if it states none: g, gal, m/s^2 and others.")]
+Step = Annotated[float | None, Parameter(metavar="S", help="Its time step, if it states none.")]
+
+_PLOTS = (".png", ".svg", ".pdf")
+_ROWS_BY_DEFAULT = (0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.75, 1, 1.5, 2, 3, 4, 5, 7.5, 10)
+_MEASURES = {
+    "Duration (s)": "duration_s",
+    "Peak acceleration (g)": "pga_g",
+    "Peak velocity (m/s)": "pgv_m_s",
+    "Peak displacement (m)": "pgd_m",
+    "Arias intensity (m/s)": "arias_m_s",
+    "Significant duration (s)": "significant_duration_s",
+}
+
+
+def _read(file: str, units: str | None, dt: float | None) -> Record:
+    try:
+        return read_record(file, units=units, dt=dt)
+    except MissingDetail as missing:
+        raise missing.cured_by(units="--units ", dt="--dt ") from None
+
+
+def _credit(file: str) -> str:
+    entry = entry_for(file)
+    return f"Source: {entry.credit}." if entry else ""
+
+
+def record(
+    file: File,
+    /,
+    *,
+    as_json: AsJson = False,
+    units: Units = None,
+    dt: Step = None,
+    path: Annotated[str | None, output("Also plot it, as .png, .svg or .pdf.")] = None,
+) -> None:
+    """Describe each channel of a record."""
+    target = None if path is None else output_path(path, _PLOTS)
+    found = _read(file, units, dt)
+    channels = [measure(channel) for channel in found.channels]
+    if target:
+        from scenes.graphs.records import record_charts
+        from viz.pages import write_page
+
+        write_page(target, record_charts(found), found.title)
+    if as_json:
+        return print_json({"title": found.title, "format": found.format, "channels": list(map(asdict, channels))})
+    rows = [
+        ("Samples", *(f"{channel.samples:,}" for channel in channels)),
+        ("Step (s)", *(f"{channel.dt_s:.6g}" for channel in channels)),
+        *((label, *(figures(getattr(channel, key)) for channel in channels)) for label, key in _MEASURES.items()),
+    ]
+    headers = ("Channel", *(channel.name for channel in channels))
+    return print_table(rows, headers, title=f"{found.title} ({found.format})", note=_credit(file))
+
+
+def spectrum(
+    file: File,
+    /,
+    *,
+    as_json: AsJson = False,
+    periods: Annotated[str | None, Parameter(metavar="S,S,…", help="By default 200, from 0.01 to 10 s.")] = None,
+    damping: Annotated[float, Parameter(help="The damping ratio.")] = 0.05,
+    channel: Annotated[str | None, Parameter(metavar="NAME", help="By default the first horizontal one.")] = None,
+    units: Units = None,
+    dt: Step = None,
+    path: Annotated[str | None, output("Also write it as .csv, or plot it as .png, .svg or .pdf.")] = None,
+) -> None:
+    """Print a record's response spectrum."""
+    target = None if path is None else output_path(path, (".csv", *_PLOTS))
+    found, asked = _read(file, units, dt), None if periods is None else _numbers(periods)
+    result = response_spectrum(found, asked, damping, channel=channel)
+    columns = {name: getattr(result, name) for name in ("period_s", "sd_m", "psv_m_s", "psa_g")}
+    title = f"{found.title}: {result.channel}"
+    if target and target.suffix.lower() == ".csv":
+        write_csv(target, columns)
+    elif target:
+        from scenes.graphs.records import spectrum_charts
+        from viz.pages import write_page
+
+        write_page(target, spectrum_charts(result), title)
+    if as_json:
+        lists = {name: values.tolist() for name, values in columns.items()}
+        return print_json(lists | {"damping": damping, "channel": result.channel})
+    shown = result if asked else response_spectrum(found, _ROWS_BY_DEFAULT, damping, channel=channel)
+    rows = [[f"{value:.4g}" for value in row] for row in zip(*(getattr(shown, name) for name in columns), strict=True)]
+    headers = ("Period (s)", "Displacement (m)", "Pseudo-velocity (m/s)", "Pseudo-acceleration (g)")
+    return print_table(rows, headers, title=f"{title}, {100 * damping:g}% damped", note=_credit(file))
+
+
+def _numbers(text: str) -> list[float]:
+    try:
+        return [float(word) for word in text.strip("[] ").split(",") if word.strip()]
+    except ValueError:
+        raise InputError(f"--periods {text} is not a list of numbers; write it as in 0.1,0.5,1.") from None
+
+
+def catalogue(*, as_json: AsJson = False) -> None:
+    """List the famous records that can be fetched by name."""
+    rows = [(PREFIX + entry.name, entry.title, entry.credit) for entry in entries().values()]
+    if as_json:
+        print_json([dict(zip(("name", "title", "credit"), row, strict=True)) for row in rows])
+    else:
+        print_table(rows, ("Name", "Earthquake and station", "Source"))

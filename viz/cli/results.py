@@ -1,0 +1,79 @@
+"""The commands that print a run's numbers, the model checks and the presets."""
+
+from dataclasses import asdict
+from importlib import metadata
+from typing import Annotated
+
+from cyclopts import Parameter
+
+import physics
+from physics.checks import CHECKS
+from physics.files import output_path
+from physics.storage import DEFAULT_PRESET, preset_files
+from scenes import words
+from scenes.findings import findings
+from viz.cli import FAILED
+from viz.cli.arguments import AsJson, Settings, Source, output, scenario_from
+from viz.cli.printing import print_json, print_table
+from viz.tables import write_csv
+
+
+def version() -> str:
+    return metadata.version("quakerescue")
+
+
+def simulate(
+    scenario: Source = DEFAULT_PRESET,
+    /,
+    *,
+    as_json: AsJson = False,
+    path: Annotated[str | None, output("Also write the time histories to a .csv file.")] = None,
+    settings: Settings = None,
+) -> None:
+    """Run a scenario and print its summary."""
+    target = None if path is None else output_path(path, (".csv",))
+    run = physics.simulate(scenario_from(scenario, settings))
+    if target:
+        write_csv(target, run.table())
+    if as_json:
+        print_json(asdict(run.summary))
+    else:
+        print_table(findings(run).items(), title=run.title, note=words.DISCLAIMER)
+
+
+def check(
+    *,
+    as_json: AsJson = False,
+    every: Annotated[bool, Parameter(name="--all", help="Include the slow checks.", show_default=False)] = False,
+) -> int:
+    """Compare the solver with closed forms and conserved quantities."""
+    results = [check.run() for check in CHECKS if every or not check.slow]
+    passed = sum(result.passed for result in results)
+    if as_json:
+        print_json([asdict(result) for result in results])
+    else:
+        rows = [
+            (
+                "pass" if result.passed else "FAIL",
+                result.subject,
+                result.name,
+                f"{result.expected:.6g}",
+                f"{result.got:.6g}",
+                f"{result.tolerance:.2g}",
+                result.unit,
+            )
+            for result in results
+        ]
+        headers = ("", "Subject", "Check", "Expected", "Got", "Within", "Unit")
+        print_table(rows, headers, note=f"{passed} of {len(results)} passed.")
+    return 0 if passed == len(results) else FAILED
+
+
+def presets(*, as_json: AsJson = False) -> None:
+    """List the presets."""
+    scenarios = {name: physics.load(path) for name, path in preset_files().items()}
+    rows = [(name, scenario.title or "", scenario.description or "") for name, scenario in scenarios.items()]
+    if as_json:
+        print_json([dict(zip(("name", "title", "description"), row, strict=True)) for row in rows])
+    else:
+        print_table(rows, ("Name", "Title", "What it shows"))

@@ -1,0 +1,1 @@
+"""Films and pictures: planned, composed frame by frame, and streamed to a file."""

@@ -1,0 +1,22 @@
+"""Graphs as files."""
+
+from collections.abc import Sequence
+
+from physics.files import PathLike, output_path, replacing
+from physics.trajectory import Trajectory
+from scenes.graphs import charts_of
+from scenes.graphs.chart import Chart
+from scenes.graphs.page import save_page
+from scenes.theme import LIGHT, THEMES, Theme
+from scenes.view import View
+
+PAGE_EXTENSIONS = (".png", ".svg", ".pdf")
+
+
+def write_page(path: PathLike, charts: Sequence[Chart], title: str, theme: Theme = LIGHT) -> None:
+    with replacing(output_path(path, PAGE_EXTENSIONS)) as temporary:
+        save_page(temporary, charts, theme, title)
+
+
+def write_graphs(path: PathLike, run: Trajectory, view: View, pinned: Trajectory | None = None) -> None:
+    write_page(path, charts_of(run, view.graphs, pinned), run.title, THEMES[view.theme])
