@@ -21,10 +21,15 @@ from physics.trajectory import Trajectory
 
 def simulate(scenario: Scenario) -> Trajectory:
     """Run a scenario from rest. Anything doubtful about its record is reported as an `InputWarning`."""
-    trajectory = simulate_on(shake(scenario.ground, scenario.duration), scenario)
+    trajectory = simulate_quietly(scenario)
     for caution in trajectory.rock.cautions:
         warnings.warn(caution, InputWarning, stacklevel=2)
     return trajectory
+
+
+def simulate_quietly(scenario: Scenario) -> Trajectory:
+    """Leaves it to the caller to pass on `rock.cautions`."""
+    return simulate_on(shake(scenario.ground, scenario.duration), scenario)
 
 
 def simulate_on(rock: Shaking, scenario: Scenario) -> Trajectory:

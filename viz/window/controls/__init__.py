@@ -1,0 +1,1 @@
+"""The left panel: a control for each declared parameter."""

@@ -1,0 +1,147 @@
+"""One control for one declared parameter."""
+
+import math
+from typing import Any
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
+
+from physics.parameters import Declaration
+from viz.window.model.edits import in_force, pointed_at, slider_range, typed_number, value_of
+from viz.window.model.session import Session
+from viz.window.widgets import STRETCH, Choice, Line, Slider, button, column, label, row, tip
+
+_LOGARITHMIC_STEPS = 2000  # a key press moves a frequency by about 0.2%
+
+
+class Field(QWidget):
+    def __init__(self, declared: Declaration, session: Session) -> None:
+        super().__init__()
+        self.declared, self.session, self.key = declared, session, declared.key
+        parameter = declared.parameter
+        unset = f"\nLeft empty: {parameter.unset}." if parameter.unset else ""
+        self.setToolTip(tip(f"{parameter.help}{unset}\nKey: {self.key}"))
+
+    def refresh(self) -> None:
+        """A control that has no effect is hidden."""
+        table = self.key.rpartition(".")[0]
+        shown = self.declared.parameter.when(self.session.value(table) if "." in self.key else self.session.scenario)
+        self.setVisible(shown)
+        if shown:
+            self.display(self.session.value(self.key))
+
+    def display(self, value: Any) -> None:
+        raise NotImplementedError
+
+
+class Switch(Field):
+    def __init__(self, declared: Declaration, session: Session) -> None:
+        super().__init__(declared, session)
+        self.box = QCheckBox(declared.parameter.label)
+        self.box.clicked.connect(lambda on: session.set(self.key, on))
+        self.setLayout(row(self.box))
+
+    def display(self, value: bool) -> None:
+        self.box.setChecked(value)
+
+
+class Options(Field):
+    def __init__(self, declared: Declaration, session: Session) -> None:
+        super().__init__(declared, session)
+        names = {choice: choice.replace("-", " ").capitalize() for choice in declared.choices}
+        self.choice = Choice(declared.parameter.label, names)
+        self.choice.activated.connect(lambda: self.choose(self.choice.currentData()))
+        self.setLayout(row(label(declared.parameter.label), STRETCH, self.choice))
+
+    def choose(self, value: str) -> None:
+        self.session.set(self.key, value)
+
+    def display(self, value: str) -> None:
+        self.choice.select(value)
+
+
+class Number(Field):
+    """A slider over the comfortable range, and a typed value that may leave it."""
+
+    def __init__(self, declared: Declaration, session: Session) -> None:
+        super().__init__(declared, session)
+        parameter = declared.parameter
+        self._range, self._shown = (0.0, 1.0), None
+        self.slider, self.entry = Slider(parameter.label), QLineEdit(alignment=Qt.AlignmentFlag.AlignRight)
+        self.entry.setAccessibleName(f"{parameter.label}, typed" + f" in {parameter.unit}" * bool(parameter.unit))
+        self.reset = button("↺", self._reset, "quiet", name=f"Reset {parameter.label}", help="Back to how it opened")
+        self.reset.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._unit, name = label(parameter.unit, "muted"), Line()
+        name.setText(parameter.label)
+        heading = row(name, self.reset, self.entry, self._unit, gap=3)
+        heading.setStretchFactor(name, 1)
+        self.setLayout(column(heading, self.slider, gap=0))
+        self.slider.dragged.connect(self._dragged)
+        self.slider.valueChanged.connect(self._stepped)
+        self.entry.editingFinished.connect(self._typed)
+        self.entry.returnPressed.connect(self.slider.setFocus)  # so that the window's keys work again
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.FontChange, QEvent.Type.Show):
+            self.entry.setFixedWidth(self.fontMetrics().horizontalAdvance("000.000") + 10)
+            self._unit.setFixedWidth(self.fontMetrics().horizontalAdvance("m/s") + 1)
+        return super().event(event)
+
+    def display(self, value: float | None) -> None:
+        run, step = self.session.run, self.declared.parameter.step
+        number = in_force(self.key, run) if value is None else value
+        self._range = low, high = slider_range(self.declared, run)
+        shown = (value, number, self._range, value == self._as_opened())
+        if shown == self._shown:
+            return
+        self._shown = shown  # type: ignore[assignment]
+        self.entry.setText("" if value is None else f"{value:.6g}" if isinstance(value, float) else str(value))
+        self.entry.setCursorPosition(0)
+        self.entry.setPlaceholderText(self.declared.parameter.unset.split()[-1] if number is None else f"{number:.3g}")
+        self.reset.setEnabled(value != self._as_opened())
+        self.slider.blockSignals(True)
+        self.slider.setMaximum(round((high - low) / step) if step else _LOGARITHMIC_STEPS)
+        self.slider.setPageStep(max(1, self.slider.maximum() // 20))
+        self.slider.setValue(self.slider.maximum() if number is None else self._position(number))
+        self.slider.blockSignals(False)
+
+    def _position(self, number: float) -> int:
+        low, high = self._range
+        number = min(max(number, low), high)
+        linear = self.declared.parameter.step
+        share = (number - low) / (high - low) if linear else math.log(number / low) / math.log(high / low)
+        return round(share * self.slider.maximum())
+
+    def _number(self, share: float) -> float:
+        low, high = self._range
+        return low + share * (high - low) if self.declared.parameter.step else low * (high / low) ** share
+
+    def _dragged(self, share: float, goes_on: bool) -> None:
+        value = pointed_at(self.key, self._number(share), self.session.run)
+        if not goes_on or value != self.session.value(self.key):
+            self.session.set(self.key, value, live=goes_on)
+
+    def _stepped(self, position: int) -> None:
+        self.session.set(self.key, float(f"{self._number(position / self.slider.maximum()):.5g}"))
+
+    def _typed(self) -> None:
+        if self.entry.isModified():
+            self.entry.setModified(False)
+            self._shown = None
+            text = typed_number(self.entry.text(), self.declared.parameter.unit)
+            self.session.set(self.key, text or self.declared.default)
+
+    def _as_opened(self) -> Any:
+        return self.declared.default if self.key.startswith("view.") else value_of(self.session.origin.scenario, self.key)
+
+    def _reset(self) -> None:
+        self.session.set(self.key, self._as_opened())
+
+
+def field_for(declared: Declaration, session: Session) -> Field | None:
+    """None for files, lists and texts, which have dialogs, and for a choice of one."""
+    if bool in declared.types:
+        return Switch(declared, session)
+    if len(declared.choices) > 1:
+        return Options(declared, session)
+    return Number(declared, session) if declared.parameter.slider else None

@@ -1,0 +1,126 @@
+"""The presets and the groups of controls. The basic ones show at once, and the rest unfold."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QLayout, QWidget
+
+from physics.storage import load, preset_files
+from viz.window.controls.fields import Field, Options, field_for
+from viz.window.model.edits import DECLARED
+from viz.window.model.session import Session
+from viz.window.widgets import STRETCH, Choice, Fold, Line, button, column, label, row
+
+_TUNABLE_MODES = 12
+
+
+class _GroundKind(Options):
+    """Choosing "record" asks for one."""
+
+    record_wanted = Signal()
+
+    def choose(self, value: str) -> None:
+        if value == "record" and not self.session.scenario.ground.file:
+            self.refresh()
+            self.record_wanted.emit()
+        else:
+            super().choose(value)
+
+
+class ControlPanel(QWidget):
+    preset_chosen = Signal(str)
+    record_wanted = Signal()
+    storeys_wanted = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.fields: dict[str, Field] = {}
+        self._titles = {name: load(name).title or name for name in preset_files()}
+        self.presets = Choice("Presets", self._titles)
+        self.presets.setPlaceholderText("Presets")
+        self.presets.activated.connect(self._choose_preset)
+        self._record = Line("muted")
+        self.tune = button("Tune to the building", self._tune, help="Shake at the building's natural frequency")
+        self._mode = Choice("Mode to tune to", {})
+        self._mode.activated.connect(self._tune)
+        self.den_hartog = button("Tune it as Den Hartog would", self._tune_the_damper)
+        record = button("Open a record…", self.record_wanted.emit)
+        storeys = button("Edit the storeys…", self.storeys_wanted.emit)
+        self.folds = [
+            self._group(
+                "Ground motion",
+                [*self._of("ground"), self._record, row(self.tune, self._mode), record],
+                [*self._of("ground", True), self._field("duration"), label("Soil", "strong"), *self._of("soil")],
+            ),
+            self._group(
+                "Building frame",
+                self._of("building"),
+                [
+                    *self._of("building", True),
+                    storeys,
+                    label("Base isolation", "strong"),
+                    *self._of("isolator"),
+                    label("Tuned mass damper", "strong"),
+                    *self._of("tuned_mass"),
+                    self.den_hartog,
+                ],
+            ),
+            self._group("Rescue robot", [*self._of("robot"), *self._of("rubble")], self._of("robot", True)),
+        ]
+        drawing = [self._field(f"view.{name}") for name in ("exaggeration", "colouring", "mode_shape")]
+        self.folds.append(Fold("Layers", column(*drawing, *self._of("view.layers"), gap=4)))
+        self.setLayout(column(self.presets, *self.folds, STRETCH, margin=9, gap=3))
+        session.edited.connect(self.refresh)
+        session.view_changed.connect(self.refresh)
+        self.refresh()
+
+    def _field(self, key: str) -> Field | None:
+        field: Field | None
+        if key == "ground.kind":
+            field = _GroundKind(DECLARED[key], self._session)
+            field.record_wanted.connect(self.record_wanted)
+        else:
+            field = field_for(DECLARED[key], self._session)
+        if field:
+            self.fields[key] = field
+        return field
+
+    def _of(self, table: str, advanced: bool = False) -> list[QWidget | QLayout | None]:
+        keys = [key for key in DECLARED if key.rpartition(".")[0] == table]
+        fields = [self._field(key) for key in keys if DECLARED[key].parameter.advanced == advanced]
+        return [field for field in fields if field]
+
+    def _group(self, title: str, basic: list[QWidget | QLayout | None], more: list[QWidget | QLayout | None]) -> Fold:
+        extra = Fold("More", column(*more, gap=4), "link")
+        extra.setObjectName(f"More of {title}")
+        extra.header.setAccessibleName(extra.objectName())
+        return Fold(title, column(*basic, extra, gap=4), opened=True)
+
+    def refresh(self) -> None:
+        session, scenario = self._session, self._session.scenario
+        for field in self.fields.values():
+            field.refresh()
+        named = [name for name, title in self._titles.items() if title == scenario.title and not session.origin.path]
+        self.presets.select(named[0] if named else None)
+        ground, recorded = scenario.ground, scenario.ground.kind == "record"
+        self._record.setVisible(recorded)
+        self._record.say(", ".join(Path(file).name for file in (ground.file, ground.file_y, ground.file_z) if file))
+        modes = min(len(session.run.structure.periods), _TUNABLE_MODES)
+        if self._mode.count() != modes:
+            self._mode.offer({str(mode): f"Mode {mode + 1}" for mode in range(modes)})
+        self.tune.setVisible(not recorded)
+        self._mode.setVisible(not recorded and modes > 1)
+        self.den_hartog.setVisible(scenario.tuned_mass.mass > 0)
+        self.den_hartog.setEnabled((scenario.tuned_mass.tuning, scenario.tuned_mass.damping) != (None, None))
+
+    def _choose_preset(self) -> None:
+        self.preset_chosen.emit(self.presets.currentData())
+        self.refresh()
+
+    def _tune(self) -> None:
+        period = self._session.run.structure.periods[int(self._mode.currentData())]
+        self._session.set("ground.frequency", float(f"{1 / period:.6g}"))
+
+    def _tune_the_damper(self) -> None:
+        self._session.change({"tuned_mass.tuning": None, "tuned_mass.damping": None})

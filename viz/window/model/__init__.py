@@ -1,0 +1,1 @@
+"""What the window shows, apart from how: the scenario being edited, its run, and the clock."""

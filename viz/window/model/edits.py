@@ -1,0 +1,83 @@
+"""What a control needs to know beyond its declaration: values in force, ranges, snapping and knock-on changes."""
+
+import re
+from collections.abc import Callable, Mapping
+from functools import reduce
+from typing import Any
+
+import numpy as np
+
+from physics.building.parameters import PER_STOREY, TunedMass
+from physics.building.structure import assemble, den_hartog, storey_stiffnesses
+from physics.parameters import Declaration, declarations
+from physics.scenario import Scenario, changed, robot_floor
+from physics.trajectory import Trajectory
+from physics.units import GRAVITY
+from scenes.view import View
+
+DECLARED = {declared.key: declared for declared in (*declarations(Scenario), *declarations(View, "view."))}
+_SNAP = 0.015  # about a pixel of a slider, and wider than a 1%-damped peak
+
+
+def value_of(table: object, key: str) -> Any:
+    return reduce(getattr, key.split("."), table)
+
+
+def edited(scenario: Scenario, changes: Mapping[str, Any]) -> Scenario:
+    """As `changed`, but storeys that are added copy the top one, and the robot comes down with the roof."""
+    if "building.storeys" not in changes:
+        return changed(scenario, changes)
+    storeys = changed(Scenario(), {"building.storeys": changes["building.storeys"]}).building.storeys
+    follows: dict[str, Any] = {"robot.floor": None} if (scenario.robot.floor or 0) > storeys else {}
+    for name in PER_STOREY:
+        if values := getattr(scenario.building, name):
+            follows[f"building.{name}"] = (values + values[-1:] * storeys)[:storeys]
+    return changed(scenario, follows | {"building.period": scenario.building.period} | dict(changes))
+
+
+def typed_number(text: str, unit: str = "") -> str:
+    """As people type it: with its unit, a true minus, or a decimal comma that cannot be a thousands separator."""
+    number = text.strip().removesuffix(unit).strip().replace("−", "-")
+    return number if re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", number) else number.replace(",", ".")
+
+
+def _best_tuning(run: Trajectory) -> tuple[float, float]:
+    scenario = run.scenario
+    return den_hartog(assemble(scenario.building, scenario.isolator, TunedMass()), scenario.tuned_mass.mass)
+
+
+_WHEN_UNSET: dict[str, Callable[[Trajectory], float]] = {
+    "duration": lambda run: run.rock.duration,
+    "ground.pga": lambda run: float(np.hypot(*run.rock.acceleration[:, :2].T).max()) / GRAVITY,
+    "building.period": lambda run: storey_stiffnesses(run.scenario.building)[1],
+    "tuned_mass.tuning": lambda run: _best_tuning(run)[0],
+    "tuned_mass.damping": lambda run: _best_tuning(run)[1],
+    "robot.floor": lambda run: robot_floor(run.scenario),
+}
+
+
+def in_force(key: str, run: Trajectory) -> float | None:
+    """What a key that is left unset comes to, if that is a number."""
+    return _WHEN_UNSET[key](run) if key in _WHEN_UNSET else None
+
+
+def slider_range(declared: Declaration, run: Trajectory) -> tuple[float, float]:
+    low, high = declared.parameter.slider or (0, 1)
+    if declared.key == "ground.frequency":
+        natural, (lowest, highest) = 1 / run.structure.periods, declared.parameter.valid or (low, high)
+        return max(min(low, natural[0] / 1.2), lowest), min(max(high, natural[-1] * 1.2), highest)
+    tops = {"robot.floor": run.scenario.building.storeys, "view.mode_shape": len(run.structure.masses)}
+    return low, tops.get(declared.key, high)
+
+
+def pointed_at(key: str, value: float, run: Trajectory) -> float:
+    """The value that a pointer means: a valid, round one, or exactly resonance when it is that near."""
+    parameter = DECLARED[key].parameter
+    peaks = {"ground.frequency": 1 / run.structure.periods, "building.period": [1 / run.scenario.ground.frequency]}
+    near = [peak for peak in peaks.get(key, ()) if abs(value / peak - 1) < _SNAP]
+    if near:
+        value = float(f"{min(near, key=lambda peak: abs(peak - value)):.6g}")
+    else:
+        value = round(round(value / parameter.step) * parameter.step, 9) if parameter.step else float(f"{value:.3g}")
+    low, high = parameter.valid or (value, value)
+    return min(max(value, low), high)

@@ -1,0 +1,62 @@
+"""The clock. It keeps to the wall's, so a slow machine drops frames; paused, it does nothing at all."""
+
+from time import monotonic
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+_TICK = 15  # ms
+
+
+class Playback(QObject):
+    moved = Signal()
+    switched = Signal()  # between playing and paused
+
+    def __init__(self, duration: float) -> None:
+        super().__init__()
+        self.time, self.duration, self.speed, self.loops = 0.0, duration, 1.0, True
+        self._held = False
+        self._last_tick = monotonic()
+        self._timer = QTimer(self, interval=_TICK, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._tick)
+
+    @property
+    def playing(self) -> bool:
+        return self._timer.isActive()
+
+    def play(self) -> None:
+        if self.time >= self.duration:
+            self.seek(0)
+        self._last_tick = monotonic()
+        self._timer.start()
+        self.switched.emit()
+
+    def pause(self) -> None:
+        self._timer.stop()
+        self.switched.emit()
+
+    def toggle(self) -> None:
+        self.pause() if self.playing else self.play()
+
+    def seek(self, time: float, *, hold: bool = False) -> None:
+        """`hold` keeps it there while a pointer drags, until the next plain seek."""
+        self.time, self._held, self._last_tick = min(max(time, 0.0), self.duration), hold, monotonic()
+        self.moved.emit()
+
+    def step(self, seconds: float) -> None:
+        self.pause()
+        self.seek(self.time + seconds)
+
+    def set_duration(self, duration: float) -> None:
+        self.duration = duration
+        if self.time > duration:
+            self.seek(duration)
+
+    def _tick(self) -> None:
+        now = monotonic()
+        time, self._last_tick = self.time + (now - self._last_tick) * self.speed, now
+        if self._held:
+            return
+        if time >= self.duration and not self.loops:
+            self.pause()
+        self.time = time % self.duration if self.loops else min(time, self.duration)
+        self.moved.emit()

@@ -1,0 +1,203 @@
+"""The scenario being edited, the run being shown, and the way back."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from physics.errors import InputError
+from physics.parameters import flatten
+from physics.scenario import Scenario
+from physics.simulation import simulate_quietly
+from physics.storage import save
+from physics.trajectory import Trajectory
+from scenes.view import View, adjusted, view_of, with_view
+from viz.problems import sentence_for
+from viz.window.model.edits import edited, value_of
+from viz.window.model.worker import Worker
+
+_PATIENCE = 0.04  # s for which the window waits, so that a quick run is in the very next picture
+_OF_ONE_SCENARIO = {"exaggeration", "colouring", "graphs", "mode_shape", "pan", "orbit"}
+_MOST_UNDO = 500
+
+
+@dataclass(eq=False)
+class Origin:
+    """What was opened. Every edit that follows it shares it."""
+
+    scenario: Scenario  # as it was opened, or last saved
+    path: Path | None = None
+    view: dict[str, Any] = field(default_factory=dict)  # taken up once, when its run is first shown
+
+
+@dataclass(frozen=True)
+class _State:
+    scenario: Scenario
+    origin: Origin
+
+
+class Session(QObject):
+    """`scenario` is what the controls ask for. `run` is the last that succeeded, and follows it."""
+
+    edited = Signal()
+    run_changed = Signal(bool)  # true while a drag goes on
+    view_changed = Signal()
+    opened = Signal()
+    problem = Signal(str)
+    notice = Signal(str)
+
+    def __init__(self, run: Trajectory, path: Path | None = None) -> None:
+        super().__init__()
+        self.run, self.view = run, view_of(run.scenario)
+        self.pinned: Trajectory | None = None
+        scenario = _without_view(run.scenario)
+        self._wanted = self._shown = self._settled = _State(scenario, Origin(scenario, path))
+        self._past: list[_State] = []
+        self._future: list[_State] = []
+        self._worker = Worker(self)
+
+    @property
+    def scenario(self) -> Scenario:
+        return self._wanted.scenario
+
+    @property
+    def origin(self) -> Origin:
+        return self._wanted.origin
+
+    @property
+    def modified(self) -> bool:
+        return self.scenario != self.origin.scenario
+
+    @property
+    def busy(self) -> bool:
+        return self._worker.busy
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._past) or self._wanted != self._settled
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._future)
+
+    def value(self, key: str) -> Any:
+        return value_of(self if key.startswith("view.") else self.scenario, key)
+
+    def set(self, key: str, value: Any, *, live: bool = False) -> None:
+        if key.startswith("view."):
+            self.look({key.removeprefix("view."): value})
+        else:
+            self.change({key: value}, live=live)
+
+    def change(self, changes: Mapping[str, Any], *, live: bool = False) -> None:
+        """`live` changes are part of a drag, which is one step to undo once a plain change has ended it."""
+        try:
+            scenario = edited(self.scenario, changes)
+        except InputError as error:
+            self._refuse(error) if live else self._refuse_and_settle(error)
+        else:
+            self._ask(_State(scenario, self.origin), live)
+
+    def open(self, scenario: Scenario, path: Path | None = None) -> None:
+        """The mode, theme, layers and cameras stay, unless the scenario has its own."""
+        view = flatten(View().model_dump(include=_OF_ONE_SCENARIO)) | flatten(scenario.view)
+        try:
+            adjusted(self.view, view)
+        except InputError as error:
+            self._refuse(error)
+        else:
+            self._ask(_State(_without_view(scenario), Origin(_without_view(scenario), path, view)))
+
+    def save(self, path: Path) -> None:
+        save(with_view(self.scenario, self.view), path)
+        self.origin.scenario, self.origin.path = self.scenario, path
+        self.edited.emit()
+
+    def look(self, changes: Mapping[str, Any]) -> None:
+        try:
+            view = _possible(adjusted(self.view, changes), self.run)
+        except InputError as error:
+            self._refuse(error)
+        else:
+            self.view = view
+            self.view_changed.emit()
+
+    def pin(self, run: Trajectory | None) -> None:
+        self.pinned = run
+        self.run_changed.emit(False)
+
+    def undo(self) -> None:
+        if self._wanted == self._settled and self._past:
+            self._future.append(self._settled)
+            self._settled = self._past.pop()
+        self._ask(self._settled)
+
+    def redo(self) -> None:
+        if self._future:
+            self._past.append(self._settled)
+            self._settled = self._future.pop()
+            self._ask(self._settled)
+
+    def close(self) -> None:
+        self._worker.abandon()
+
+    def _ask(self, state: _State, live: bool = False) -> None:
+        self._wanted = state
+        if state.scenario == self._shown.scenario:
+            self._worker.abandon()
+            self._show(state, self.run, live)
+            return
+        self._worker.submit(
+            lambda: _finished(state.scenario), lambda run: self._show(state, run, live), self._give_up, _PATIENCE
+        )
+        if self.busy:
+            self.edited.emit()
+
+    def _show(self, state: _State, run: Trajectory, live: bool) -> None:
+        before, cautions, view = self._shown, self.run.rock.cautions, self.view
+        self._shown, self.run = state, run
+        self.view = _possible(adjusted(view, state.origin.view) if state.origin.view else view, run)
+        state.origin.view = {}
+        if not live and state is self._wanted and state != self._settled:
+            self._past, self._future = [*self._past[-_MOST_UNDO:], self._settled], []
+            self._settled = state
+        if state.origin is not before.origin or state.scenario.ground.file != before.scenario.ground.file:
+            self.opened.emit()
+        self.run_changed.emit(live or self.busy)
+        if self.view != view:
+            self.view_changed.emit()
+        self.edited.emit()
+        if run.rock.cautions and run.rock.cautions != cautions:
+            self.notice.emit(" ".join(run.rock.cautions))
+
+    def _give_up(self, error: Exception) -> None:
+        self._wanted = self._shown
+        self._refuse_and_settle(error)
+
+    def _refuse_and_settle(self, error: Exception) -> None:
+        """A drag that ends on a value that cannot be stays at its last good one."""
+        if self._wanted != self._settled:
+            self._ask(self._wanted)
+        self._refuse(error)
+
+    def _refuse(self, error: Exception) -> None:
+        self.edited.emit()
+        self.problem.emit(sentence_for(error))
+
+
+def _finished(scenario: Scenario) -> Trajectory:
+    """With the parts that are computed on demand, so that the window's thread has only to draw."""
+    run = simulate_quietly(scenario)
+    _ = run.summary, run.rock_displacement, run.ground_displacement
+    return run
+
+
+def _without_view(scenario: Scenario) -> Scenario:
+    return scenario.model_copy(update={"view": {}})
+
+
+def _possible(view: View, run: Trajectory) -> View:
+    modes = len(run.structure.masses)
+    return view if view.mode_shape <= modes else view.model_copy(update={"mode_shape": modes})

@@ -1,0 +1,1 @@
+"""The right panel: the numbers, the science, the experiments and the checks."""

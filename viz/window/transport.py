@@ -1,0 +1,107 @@
+"""Play, pause and the timeline, which marks the slips and the peak drift."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from physics.robots.path import Contact
+from scenes.theme import THEMES, Theme
+from viz.movie.film import telling_moment
+from viz.window.model.playback import Playback
+from viz.window.model.session import Session
+from viz.window.style import icon
+from viz.window.widgets import HANDLE, Choice, Slider, button, row, tip
+
+_SPEEDS = ("0.1", "0.25", "0.5", "1", "2", "4")
+
+
+class Timeline(Slider):
+    def __init__(self, session: Session, playback: Playback) -> None:
+        super().__init__("Time")
+        self._session, self._playback = session, playback
+        self._marks: tuple[list[tuple[Contact, float, float]], float] | None = None
+        self.setToolTip(tip("Orange: the robot slips. Blue triangle: the peak drift."))
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the arrow keys step from anywhere
+        self.dragged.connect(lambda share, goes_on: playback.seek(share * playback.duration, hold=goes_on))
+        session.run_changed.connect(self._forget_marks)
+        playback.moved.connect(self.update)
+
+    def sizeHint(self) -> QSize:
+        return QSize(200, 26)
+
+    def _forget_marks(self) -> None:
+        self._marks = None
+        self.update()
+
+    def marks(self) -> tuple[list[tuple[Contact, float, float]], float]:
+        """The stretches without grip and the peak drift, as shares of the run."""
+        if self._marks is None:
+            run = self._session.run
+            last = len(run.time) - 1
+            stretches = [(contact, (first - 1) / last, (end - 1) / last) for contact, first, end in run.robot.episodes()]
+            self._marks = [stretch for stretch in stretches if stretch[0]], telling_moment(run) / run.duration
+        return self._marks
+
+    def paintEvent(self, _event: QPaintEvent) -> None:
+        theme, (stretches, peak) = THEMES[self._session.view.theme], self.marks()
+        left, length, middle = HANDLE / 2, self.width() - HANDLE, self.height() / 2 + 2
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(theme.rule))
+            painter.drawRoundedRect(QRectF(left, middle - 3, length, 6), 3, 3)
+            for contact, start, end in stretches:
+                box = QRectF(left + start * length, middle - 3, max((end - start) * length, 1), 6)
+                painter.fillRect(box, QColor(theme.of_contact(contact)))
+            painter.setBrush(QColor(theme.roof))
+            x = left + peak * length
+            painter.drawPolygon([QPointF(x - 4, middle - 12), QPointF(x + 4, middle - 12), QPointF(x, middle - 5)])
+            now = left + length * float(np.clip(self._playback.time / self._playback.duration, 0, 1))
+            for colour, radius in ((theme.paper, 7.0), (theme.ink, 5.5)):
+                painter.setBrush(QColor(colour))
+                painter.drawEllipse(QPointF(now, middle), radius, radius)
+
+
+class Clock(QWidget):
+    """Painted, since a label's new text would lay the window out again in every frame."""
+
+    def __init__(self, playback: Playback) -> None:
+        super().__init__()
+        self._playback = playback
+        playback.moved.connect(self.update)
+
+    def minimumSizeHint(self) -> QSize:
+        return self.fontMetrics().size(0, "000.00 s")
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSizeHint()
+
+    def paintEvent(self, _event: QPaintEvent) -> None:
+        time = self._playback.time
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, f"{time:.{2 if time < 1000 else 1}f} s")
+
+
+class Transport(QWidget):
+    def __init__(self, session: Session, playback: Playback) -> None:
+        super().__init__()
+        self._playback, self._theme = playback, THEMES[session.view.theme]
+        self.play = button("", playback.toggle, name="Play", help="Play or pause (Space)")
+        self._restart = button("", lambda: playback.seek(0), name="Restart", help="Back to the start (Home)")
+        self.timeline = Timeline(session, playback)
+        speed, loop = Choice("Speed", {speed: f"{speed}×" for speed in _SPEEDS}), QCheckBox("Loop")
+        speed.select("1")
+        speed.activated.connect(lambda: setattr(playback, "speed", float(speed.currentData())))
+        loop.setChecked(playback.loops)
+        loop.toggled.connect(lambda loops: setattr(playback, "loops", loops))
+        layout = row(self.play, self._restart, self.timeline, Clock(playback), speed, loop, margin=5)
+        layout.setStretchFactor(self.timeline, 1)
+        self.setLayout(layout)
+        playback.switched.connect(lambda: self.set_theme(self._theme))
+
+    def set_theme(self, theme: Theme) -> None:
+        self._theme, action = theme, "Pause" if self._playback.playing else "Play"
+        self.play.setIcon(icon(action.lower(), theme.ink))
+        self.play.setAccessibleName(action)
+        self._restart.setIcon(icon("restart", theme.ink))

@@ -1,0 +1,55 @@
+"""The bar above the scene: the switch between the views, the camera, and what is being shown."""
+
+from typing import get_args
+
+from PySide6.QtWidgets import QWidget
+
+from scenes.view import Camera, Orbit, Pan, SideCamera
+from viz.window.model.session import Session
+from viz.window.widgets import Choice, Line, button, row
+
+CAMERA_NAMES = {
+    "overview": "Overview",
+    "front": "Front",
+    "top": "Top",
+    "follow": "Follow the robot",
+    "eye": "Robot's eye",
+    "orbit": "Slow orbit",
+    "cinematic": "Cinematic",
+}
+
+
+class ViewBar(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._mode = session, ""
+        self.switch = button("", self.switch_view, "primary", help="Between the side view and the 3D world (V)")
+        self.camera, self._caption = Choice("Camera", CAMERA_NAMES), Line("muted")
+        self.camera.activated.connect(self._choose_camera)
+        layout = row(self.switch, self.camera, self._caption, margin=5, gap=8)
+        layout.setStretchFactor(self._caption, 1)
+        self.setLayout(layout)
+        session.view_changed.connect(self._refresh)
+        session.edited.connect(self._refresh)
+        self._refresh()
+
+    def switch_view(self) -> None:
+        self._session.look({"mode": "2d" if self._mode == "3d" else "3d"})
+
+    def _choose_camera(self) -> None:
+        name, deep = self.camera.currentData(), self._mode == "3d"
+        self._session.look(
+            {"camera": name, "orbit": Orbit().model_dump()} if deep else {"side_camera": name, "pan": Pan().model_dump()}
+        )
+
+    def _refresh(self) -> None:
+        session, deep = self._session, self._session.view.mode == "3d"
+        if self._mode != session.view.mode:
+            self._mode = session.view.mode
+            self.switch.setText("Switch to 2D" if deep else "Switch to 3D")
+            self.switch.setAccessibleName(self.switch.text())
+            self.camera.offer({name: CAMERA_NAMES[name] for name in get_args(Camera if deep else SideCamera)})
+        self.camera.select(session.view.camera if deep else session.view.side_camera)
+        # A preset's description may no longer be true of what has been made from it.
+        described = not session.modified and session.scenario.description
+        self._caption.say("Computing…" if session.busy else described or session.run.rock.name)
