@@ -39,7 +39,9 @@ class Timeline(Slider):
         if self._marks is None:
             run = self._session.run
             last = len(run.time) - 1
-            stretches = [(contact, (first - 1) / last, (end - 1) / last) for contact, first, end in run.robot.episodes()]
+            stretches = [
+                (contact, (first - 1) / last, (end - 1) / last) for contact, first, end in run.robot.episodes()
+            ]
             self._marks = [stretch for stretch in stretches if stretch[0]], telling_moment(run) / run.duration
         return self._marks
 

@@ -39,7 +39,9 @@ class ViewBar(QWidget):
     def _choose_camera(self) -> None:
         name, deep = self.camera.currentData(), self._mode == "3d"
         self._session.look(
-            {"camera": name, "orbit": Orbit().model_dump()} if deep else {"side_camera": name, "pan": Pan().model_dump()}
+            {"camera": name, "orbit": Orbit().model_dump()}
+            if deep
+            else {"side_camera": name, "pan": Pan().model_dump()}
         )
 
     def _refresh(self) -> None:

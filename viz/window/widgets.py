@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QFrame,
     QLabel,
     QLayout,
+    QMessageBox,
     QPushButton,
     QScrollArea,
     QSizePolicy,
@@ -81,6 +82,15 @@ def button(text: str, action: Callable[[], object], role: str = "", *, name: str
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     widget.clicked.connect(lambda: action())
     return widget
+
+
+def ask(parent: QWidget, question: str, answers: QMessageBox.StandardButton) -> int:
+    box = QMessageBox(QMessageBox.Icon.NoIcon, "Earthquake Robot Rescue", "", answers, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(question)
+    answer = box.exec()
+    box.deleteLater()
+    return answer
 
 
 def image_of(pixels: NDArray[np.uint8], pixel_ratio: float) -> QImage:

@@ -132,7 +132,9 @@ class Number(Field):
             self.session.set(self.key, text or self.declared.default)
 
     def _as_opened(self) -> Any:
-        return self.declared.default if self.key.startswith("view.") else value_of(self.session.origin.scenario, self.key)
+        return (
+            self.declared.default if self.key.startswith("view.") else value_of(self.session.origin.scenario, self.key)
+        )
 
     def _reset(self) -> None:
         self.session.set(self.key, self._as_opened())

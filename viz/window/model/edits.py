@@ -49,6 +49,7 @@ def _best_tuning(run: Trajectory) -> tuple[float, float]:
 _WHEN_UNSET: dict[str, Callable[[Trajectory], float]] = {
     "duration": lambda run: run.rock.duration,
     "ground.pga": lambda run: float(np.hypot(*run.rock.acceleration[:, :2].T).max()) / GRAVITY,
+    "ground.end": lambda run: run.scenario.ground.start + run.rock.duration,
     "building.period": lambda run: storey_stiffnesses(run.scenario.building)[1],
     "tuned_mass.tuning": lambda run: _best_tuning(run)[0],
     "tuned_mass.damping": lambda run: _best_tuning(run)[1],

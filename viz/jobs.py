@@ -1,0 +1,85 @@
+"""An export as plain data, so that a child process can do it: a second renderer would freeze the window's.
+
+The child reads one job as a line of JSON, and writes a line for each report. The end of its input cancels it, so it
+never outlives the window.
+"""
+
+import _thread
+import json
+import os
+import signal
+import sys
+import threading
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from physics.errors import InputWarning
+from physics.scenario import Scenario
+from physics.simulation import simulate_quietly
+from physics.trajectory import Trajectory
+from scenes.view import view_of
+from viz.movie.film import plan_film
+from viz.problems import sentence_for
+from viz.tables import write_csv
+
+
+@dataclass(frozen=True)
+class Job:
+    kind: str  # movie, picture, graphs or table
+    path: str
+    scenario: dict[str, Any]
+    other: dict[str, Any] | None = None
+    film: dict[str, Any] = field(default_factory=dict)  # the arguments of `plan_film`
+    time: float | None = None
+    transparent: bool = False
+
+
+def perform(job: Job, progress: Callable[[int, int], object]) -> None:
+    from viz.movie.export import export_film, export_picture
+    from viz.pages import write_graphs
+
+    run, other = _run_of(job.scenario), _run_of(job.other) if job.other else None
+    if job.kind == "table":
+        write_csv(job.path, run.table())
+    elif job.kind == "graphs":
+        write_graphs(job.path, run, view_of(run.scenario), other)
+    elif job.kind == "picture":
+        export_picture(plan_film(run, versus=other, **job.film), job.path, job.time, transparent=job.transparent)
+    else:
+        export_film(plan_film(run, versus=other, **job.film), job.path, progress)
+
+
+def _run_of(scenario: dict[str, Any]) -> Trajectory:
+    return simulate_quietly(Scenario.model_validate(scenario))
+
+
+def _report(**report: object) -> None:
+    print(json.dumps(report), flush=True)
+
+
+def _cancel_at_end_of_input() -> None:
+    while os.read(sys.stdin.fileno(), 4096):
+        pass
+    _thread.interrupt_main()
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    warnings.simplefilter("ignore")
+    warnings.simplefilter("default", InputWarning)
+    warnings.showwarning = lambda message, *_where: _report(warning=str(message))
+    try:
+        job = Job(**json.loads(sys.stdin.readline()))
+        threading.Thread(target=_cancel_at_end_of_input, daemon=True).start()
+        perform(job, lambda done, total: _report(done=done, total=total))
+        _report(written=True)
+    except (KeyboardInterrupt, BrokenPipeError):
+        return
+    except (ValueError, OSError, MemoryError) as error:
+        _report(problem=sentence_for(error))
+
+
+if __name__ == "__main__":
+    main()

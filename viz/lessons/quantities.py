@@ -1,0 +1,83 @@
+"""The numbers that a lesson can name, such as `after.peak_roof_drift_m`, or the ratio of two of them."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from functools import reduce
+from typing import Any
+
+import numpy as np
+
+from physics.errors import InputError, suggestion
+from physics.ground.shaking import KINDS
+from physics.parameters import declarations
+from physics.scenario import Scenario
+from physics.summary import Summary
+from physics.trajectory import Trajectory
+from scenes import words
+from viz.movie.film import telling_moment
+
+
+def _frequency_at_peak(run: Trajectory) -> float | None:
+    tone = KINDS[run.scenario.ground.kind].tone
+    return float(tone(run.scenario.ground.frequency, telling_moment(run) / run.duration)) if tone else None
+
+
+_DERIVED: dict[str, Callable[[Trajectory], Any]] = {
+    "first_period_s": lambda run: run.summary.periods_s[0],
+    "first_frequency_hz": lambda run: 1 / run.summary.periods_s[0],
+    "time_of_peak_s": telling_moment,
+    "frequency_at_peak_hz": _frequency_at_peak,
+    "calmest_floor": lambda run: int(np.argmin(run.summary.peak_floor_accelerations_g)) + 1,
+    "calmest_floor_g": lambda run: min(run.summary.peak_floor_accelerations_g),
+    "worst_storey": lambda run: int(np.argmax(run.summary.peak_storey_drifts_m)) + 1,
+    "worst_storey_drift_m": lambda run: max(run.summary.peak_storey_drifts_m),
+}
+_OF_THE_SUMMARY = [field.name for field in fields(Summary) if field.type in (float, str, float | None)]
+_UNITS = {declared.key: declared.parameter.unit for declared in declarations(Scenario) if tuple not in declared.types}
+_SUFFIXES = {"_s": "s", "_hz": "Hz", "_deg": "°", "_g": "g", "_m": "m"}
+NAMES = (*_OF_THE_SUMMARY, *_DERIVED)
+
+
+@dataclass(frozen=True)
+class Quantity:
+    terms: tuple[tuple[str, str], ...]  # the run and the name; a second term divides the first
+
+    def _values(self, before: Trajectory, after: Trajectory) -> list[Any]:
+        return [_look_up(before if run == "before" else after, name) for run, name in self.terms]
+
+    def value(self, before: Trajectory, after: Trajectory) -> float:
+        values = self._values(before, after)
+        for (run, name), value in zip(self.terms, values, strict=True):
+            if not isinstance(value, int | float):
+                raise InputError(f"The lesson measures {run}.{name}, which is not a number in this run; name another.")
+        first, divisor = (*values, 1)[:2]
+        return first / divisor if divisor else math.inf if first else 1.0
+
+    def text(self, before: Trajectory, after: Trajectory) -> str:
+        if len(self.terms) == 2:
+            return f"{float(f'{self.value(before, after):.2g}'):g}".replace("inf", "∞")
+        name, (value,) = self.terms[0][1], self._values(before, after)
+        if not isinstance(value, float):
+            return "none" if value is None else str(value)
+        unit = _UNITS.get(name, _SUFFIXES.get("_" + name.rpartition("_")[2], ""))
+        formats = {"m": words.length, "g": words.in_g, "°": lambda angle: f"{angle:.1f}°"}
+        return formats[unit](value) if unit in formats else f"{words.figures(value)} {unit}".strip()
+
+
+def _look_up(run: Trajectory, name: str) -> Any:
+    if name in _DERIVED:
+        return _DERIVED[name](run)
+    return getattr(run.summary, name) if name in _OF_THE_SUMMARY else reduce(getattr, name.split("."), run.scenario)
+
+
+def quantity(text: str) -> Quantity:
+    terms = []
+    for term in text.lower().split("/", 1):
+        run, _, name = term.strip().partition(".")
+        if run not in ("before", "after"):
+            raise InputError(f"{term.strip()} names no run; begin it with before. or after.")
+        if name not in (*NAMES, *_UNITS):
+            raise InputError(f"There is no quantity {name}; {suggestion(name, (*NAMES, *_UNITS))}")
+        terms.append((run, name))
+    return Quantity(tuple(terms))

@@ -1,0 +1,40 @@
+"""The help sheet."""
+
+from html import escape
+from importlib import metadata
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
+
+from scenes.words import DISCLAIMER
+from viz.window.widgets import STRETCH, button, column, label, row
+
+_OTHER_KEYS = {"Tab": "To the next control", "↑ ↓": "Move a slider", "Enter": "Press a button, or tick a box"}
+_POINTER = {
+    "Drag the scene": "Pan the side view, or orbit the 3D view",
+    "Shift-drag, right-drag": "Pan the 3D view",
+    "Wheel": "Zoom",
+    "Double-click": "Reframe",
+    "Click or drag a graph": "Set the time, the frequency, the period, the friction or the robot's floor",
+    "Hover over a graph": "Read its values",
+    "Drop a file": "Open a record, a scenario or a lesson",
+}
+
+
+def _table(title: str, rows: dict[str, str]) -> str:
+    cells = "".join(f"<tr><td><b>{escape(how)}</b></td><td>{escape(what)}</td></tr>" for how, what in rows.items())
+    return f'<td width="50%"><h3>{title}</h3><table cellpadding="3">{cells}</table></td>'
+
+
+class HelpSheet(QDialog):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Keys and pointer")
+        native = QKeySequence.SequenceFormat.NativeText
+        keyed = [action for action in parent.findChildren(QAction) if not action.shortcut().isEmpty()]
+        keys = {action.shortcut().toString(native): action.iconText().rstrip("…") for action in keyed}
+        self.sheet = QTextBrowser()
+        self.sheet.setHtml(f"<table><tr>{_table('Keys', keys | _OTHER_KEYS)}{_table('Pointer', _POINTER)}</tr></table>")
+        about = label(f"Earthquake Robot Rescue {metadata.version('quakerescue')}. {DISCLAIMER}", "muted")
+        self.setLayout(column(self.sheet, row(about, STRETCH, button("Close", self.accept)), margin=12))
+        self.resize(62 * self.fontInfo().pixelSize(), min(48 * self.fontInfo().pixelSize(), parent.height()))

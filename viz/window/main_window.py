@@ -1,0 +1,225 @@
+"""The window: its layout, and the wiring between its parts."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtWidgets import QAbstractButton, QDialog, QMainWindow, QSplitter, QWidget
+
+from scenes.theme import THEMES
+from viz.window.controls.panel import ControlPanel
+from viz.window.dialogs.export import ExportDialog
+from viz.window.dialogs.storeys import StoreyTable
+from viz.window.documents import Documents
+from viz.window.export_bar import ExportBar
+from viz.window.graph_strip import GraphStrip
+from viz.window.menus import Menus
+from viz.window.model.playback import Playback
+from viz.window.model.session import Session
+from viz.window.pages.panel import PagePanel
+from viz.window.style import apply_style
+from viz.window.transport import Transport
+from viz.window.view_bar import ViewBar
+from viz.window.viewport import Viewport
+from viz.window.widgets import Banner, Fold, column, holding, scrolling
+
+_LARGEST_AT_FIRST = QSize(1760, 1020)
+_PRESENTING = 1.35  # times the usual text
+_CONTROLS, _PAGES, _GRAPHS = 22, 25, 17  # the panels' first sizes, in text sizes
+
+
+class MainWindow(QMainWindow):
+    closed = Signal()
+
+    def __init__(self, session: Session, settings: QSettings) -> None:
+        super().__init__()
+        self.session, self._settings = session, settings
+        self.playback = Playback(session.run.duration)
+        self.presenting = False
+        self._styled_for: object = None
+        self._restyle_widgets()  # first, or every widget would be styled twice
+        self.documents = Documents(session, settings, self, self._teach)
+        self.controls, self.view_bar = ControlPanel(session), ViewBar(session)
+        self.banner, self.export_bar = Banner(), ExportBar()
+        self.viewport, self.transport = Viewport(session, self.playback, self), Transport(session, self.playback)
+        self.pages = PagePanel(session, self.playback, self.documents.may_discard)
+        self.graphs = GraphStrip(session, self.playback)
+        self._storeys: StoreyTable | None = None
+        self._lay_out()
+        self._restore()
+        self._connect()
+        self.menus = Menus(self)
+        self._restyle_pictures()
+        self._retitle()
+        self.setAcceptDrops(True)
+        self.viewport.setFocus()
+
+    @property
+    def em(self) -> int:
+        usual = 12 if self.screen().availableGeometry().width() < 1700 else 14
+        return round(usual * _PRESENTING) if self.presenting else usual
+
+    def _lay_out(self) -> None:
+        middle = column(self.view_bar, self.banner, self.viewport, self.transport, self.export_bar, gap=0)
+        middle.setStretchFactor(self.viewport, 1)
+        self.panels: dict[str, QWidget] = {
+            "controls": scrolling(self.controls),
+            "pages": self.pages,
+            "graphs": self.graphs,
+        }
+        upper = _splitter(Qt.Orientation.Horizontal, holding(middle), self.pages, grows=0)
+        right = _splitter(Qt.Orientation.Vertical, upper, self.graphs, grows=0)
+        whole = _splitter(Qt.Orientation.Horizontal, self.panels["controls"], right, grows=1)
+        self._splitters = {"upper": upper, "right": right, "whole": whole}
+        self.setCentralWidget(whole)
+
+    def _share_out(self) -> None:
+        em, width = self.em, self.width()
+        self._splitters["whole"].setSizes([_CONTROLS * em, width - _CONTROLS * em])
+        self._splitters["upper"].setSizes([width - (_CONTROLS + _PAGES) * em, _PAGES * em])
+        graphs = min(_GRAPHS * em, round(0.28 * self.height()))
+        self._splitters["right"].setSizes([self.height() - graphs - 2 * em, graphs])
+
+    def _connect(self) -> None:
+        session, banner = self.session, self.banner
+        for source in (session, self.export_bar):
+            source.problem.connect(banner.show_problem)
+            source.notice.connect(banner.show_notice)
+        session.run_changed.connect(self._follow_the_run)
+        session.opened.connect(lambda: self.playback.seek(0))
+        session.view_changed.connect(self._restyle)
+        session.edited.connect(self._retitle)
+        self.controls.preset_chosen.connect(self.documents.open_preset)
+        self.controls.record_wanted.connect(lambda: self.documents.choose_file("Open a record"))
+        self.controls.storeys_wanted.connect(self.edit_storeys)
+        self.pages.experiments.file_wanted.connect(lambda: self.documents.choose_file("Open a lesson"))
+
+    def _follow_the_run(self) -> None:
+        self.playback.set_duration(self.session.run.duration)
+        self.banner.hide()
+
+    def _retitle(self) -> None:
+        path = self.session.origin.path
+        name = " ".join((path.name if path else self.session.run.title).split())
+        self.setWindowTitle(f"{name}{' •' * self.session.modified} – Earthquake Robot Rescue")
+
+    def _restyle(self) -> None:
+        if self._restyle_widgets():
+            self._restyle_pictures()
+
+    def _restyle_widgets(self) -> bool:
+        before, self._styled_for = self._styled_for, (self.session.view.theme, self.em)
+        if before != self._styled_for:
+            apply_style(THEMES[self.session.view.theme], self.em)
+        return before != self._styled_for
+
+    def _restyle_pictures(self) -> None:
+        self.viewport.em = self.graphs.em = self.em
+        self.transport.set_theme(THEMES[self.session.view.theme])
+        self.pages.restyle()
+        self.viewport.update()
+        self.graphs.update()
+
+    def toggle_presenting(self) -> None:
+        self.presenting = not self.presenting
+        if self.presenting:
+            self._usual_sizes = {splitter: splitter.sizes() for splitter in self._splitters.values()}
+        self._restyle()
+        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+        if self.presenting:
+            self._share_out()
+        else:
+            for splitter, sizes in self._usual_sizes.items():
+                splitter.setSizes(sizes)
+        self.menus.refresh()
+
+    def _teach(self, path: Path) -> None:
+        self.pages.experiments.open_file(path)
+        self.pages.tabs.setCurrentWidget(self.pages.experiments)
+        self.pages.show()
+
+    def edit_storeys(self) -> None:
+        self._storeys = self._storeys or StoreyTable(self.session, self)
+        self._storeys.show()
+        self._storeys.raise_()
+
+    def export(self, chosen: str) -> None:
+        if self.export_bar.running:
+            return self.banner.show_notice("One export is still running; wait for it, or cancel it.")
+        dialog = ExportDialog(self.session, self.playback.time, self.documents.folder, chosen, self)
+        dialog.accepted.connect(lambda: self.documents.remember_folder(Path(dialog.job.path)))
+        dialog.accepted.connect(lambda: self.export_bar.start(dialog.job))
+        return self.show_dialog(dialog)
+
+    def show_dialog(self, dialog: QDialog) -> None:
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        focused = self.focusWidget()
+        # Space plays from everywhere, so it is Enter that presses a button.
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and isinstance(focused, QAbstractButton):
+            focused.click()
+        elif event.key() == Qt.Key.Key_Escape and self.presenting:
+            self.toggle_presenting()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        for url in [url for url in event.mimeData().urls() if url.isLocalFile()][:1]:
+            event.acceptProposedAction()
+            self.documents.open_file(Path(url.toLocalFile()))
+
+    def _folds(self) -> dict[str, Fold]:
+        return {f"open/{fold.objectName() or fold.title}": fold for fold in self.controls.findChildren(Fold)}
+
+    def _restore(self) -> None:
+        settings = self._settings
+        geometry = settings.value("geometry")
+        if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
+            self.resize(self.screen().availableGeometry().size().boundedTo(_LARGEST_AT_FIRST))
+        self._share_out()
+        for name, splitter in self._splitters.items():
+            if isinstance(state := settings.value(f"splitter/{name}"), QByteArray):
+                splitter.restoreState(state)
+        for key, fold in self._folds().items():
+            fold.set_open(bool(settings.value(key, fold.is_open, bool)))
+        for name, panel in self.panels.items():
+            if settings.value(f"hidden/{name}", False, bool):
+                panel.hide()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.documents.may_discard():
+            return event.ignore()
+        return self.shut_down()
+
+    def shut_down(self) -> None:
+        """Without any question."""
+        if self.presenting:
+            self.toggle_presenting()
+        layout: dict[str, object] = {"geometry": self.saveGeometry(), "theme": self.session.view.theme}
+        layout |= {f"splitter/{name}": splitter.saveState() for name, splitter in self._splitters.items()}
+        layout |= {key: fold.is_open for key, fold in self._folds().items()}
+        layout |= {f"hidden/{name}": panel.isHidden() for name, panel in self.panels.items()}
+        for key, value in layout.items():
+            self._settings.setValue(key, value)
+        self._settings.sync()
+        self.playback.pause()
+        self.session.close()
+        for dialog in self.findChildren(QDialog):
+            dialog.reject()
+        self.hide()
+        self.export_bar.cancel_and_wait()
+        self.viewport.stage.close()
+        self.viewport.close()
+        self.closed.emit()
+
+
+def _splitter(orientation: Qt.Orientation, first: QWidget, second: QWidget, grows: int) -> QSplitter:
+    splitter = QSplitter(orientation, handleWidth=1, childrenCollapsible=False)
+    splitter.addWidget(first)
+    splitter.addWidget(second)
+    splitter.setStretchFactor(grows, 1)
+    return splitter

@@ -1,0 +1,133 @@
+"""The menus, and through them every key."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu, QWidget
+
+from physics.ground.records.catalogue import PREFIX, entries
+from scenes.graphs import GRAPHS
+from scenes.view import GraphName
+from viz.window.dialogs.help import HelpSheet
+from viz.window.widgets import tip
+
+if TYPE_CHECKING:
+    from viz.window.main_window import MainWindow
+
+_SMALL_STEP, _LARGE_STEP = 0.02, 1.0  # s
+
+
+class Menus:
+    def __init__(self, window: "MainWindow") -> None:
+        self._window = window
+        self._ticks: dict[QAction, Callable[[], bool]] = {}
+        bar = window.menuBar()
+        self._file(bar.addMenu("&File"))
+        self._edit(bar.addMenu("&Edit"))
+        self._view(bar.addMenu("&View"))
+        self._playback(bar.addMenu("&Playback"))
+        self._add(bar.addMenu("&Help"), "Keys and pointer", lambda: window.show_dialog(HelpSheet(window)), "F1")
+        window.session.edited.connect(self.refresh)
+        window.session.view_changed.connect(self.refresh)
+        self.refresh()
+
+    def refresh(self) -> None:
+        self._undo.setEnabled(self._window.session.can_undo)
+        self._redo.setEnabled(self._window.session.can_redo)
+        for action, ticked in self._ticks.items():
+            action.setChecked(ticked())
+
+    def _add(
+        self, menu: QMenu, text: str, do: Callable[[], object], *keys: str, ticked: Callable[[], bool] | None = None
+    ) -> QAction:
+        action = menu.addAction(text)
+        action.setShortcuts([QKeySequence(key) for key in keys])
+        action.triggered.connect(lambda: do())
+        if ticked:
+            action.setCheckable(True)
+            action.triggered.connect(self.refresh)
+            self._ticks[action] = ticked
+        return action
+
+    def _file(self, menu: QMenu) -> None:
+        window, documents = self._window, self._window.documents
+        self._add(menu, "&Open…", documents.choose_file, "Ctrl+O")
+        recent, famous = menu.addMenu("Open &recent"), menu.addMenu("&Famous earthquakes")
+        recent.aboutToShow.connect(lambda: self._list_recent(recent))
+        famous.setToolTipsVisible(True)
+        for entry in entries().values():
+            action = self._add(famous, entry.title, partial(self._fetch, entry.name))
+            action.setToolTip(tip(f"Downloaded once. Source: {entry.credit}."))
+        menu.addSeparator()
+        self._add(menu, "&Save", documents.save, "Ctrl+S")
+        self._add(menu, "Save &as…", documents.save_as, "Ctrl+Shift+S")
+        menu.addSeparator()
+        self._add(menu, "Export a &movie…", partial(window.export, "mp4"), "Ctrl+E")
+        self._add(menu, "Export a &picture…", partial(window.export, "picture"))
+        self._add(menu, "Export the &graphs…", partial(window.export, "pdf"))
+        self._add(menu, "Export a &CSV…", partial(window.export, "csv"))
+        menu.addSeparator()
+        self._add(menu, "&Quit", window.close, "Ctrl+Q")
+
+    def _list_recent(self, menu: QMenu) -> None:
+        menu.clear()
+        for path in self._window.documents.recent:
+            self._add(menu, str(path).replace("&", "&&"), partial(self._window.documents.open_file, path))
+        if menu.isEmpty():
+            menu.addAction("Nothing yet").setEnabled(False)
+
+    def _fetch(self, name: str) -> None:
+        self._window.documents.use_record({"ground.file": PREFIX + name})
+
+    def _edit(self, menu: QMenu) -> None:
+        window = self._window
+        self._undo = self._add(menu, "&Undo", window.session.undo, "Ctrl+Z")
+        self._redo = self._add(menu, "&Redo", window.session.redo, "Ctrl+Shift+Z", "Ctrl+Y")
+        menu.addSeparator()
+        self._add(menu, "&Storeys…", window.edit_storeys)
+        self._add(menu, "&Pin or unpin the run", window.pages.summaries.toggle_pin, "P")
+
+    def _view(self, menu: QMenu) -> None:
+        window, session = self._window, self._window.session
+        self._add(menu, "&Switch 2D and 3D", window.view_bar.switch_view, "V")
+        self._add(menu, "&Reframe", window.viewport.reframe, "R")
+        graphs = menu.addMenu("&Graphs")
+        for name, (title, _) in GRAPHS.items():
+            self._add(graphs, title, partial(self._toggle_graph, name), ticked=partial(self._has_graph, name))
+        menu.addSeparator()
+
+        def dark() -> bool:
+            return session.view.theme == "dark"
+
+        self._add(menu, "&Dark theme", lambda: session.look({"theme": "light" if dark() else "dark"}), "D", ticked=dark)
+        self._add(menu, "&Presentation mode", window.toggle_presenting, "F5", ticked=lambda: window.presenting)
+        menu.addSeparator()
+        for key, (name, panel) in zip("123", window.panels.items(), strict=True):
+            self._add(menu, f"Show the {name}", partial(_toggle, panel), f"Ctrl+{key}", ticked=partial(_shown, panel))
+
+    def _has_graph(self, name: GraphName) -> bool:
+        return name in self._window.session.view.graphs
+
+    def _toggle_graph(self, name: GraphName) -> None:
+        graphs = self._window.session.view.graphs
+        others = [other for other in graphs if other != name]
+        self._window.session.look({"graphs": (others or graphs) if name in graphs else [*graphs, name]})
+
+    def _playback(self, menu: QMenu) -> None:
+        playback = self._window.playback
+        self._add(menu, "&Play or pause", playback.toggle, "Space")
+        self._add(menu, "&Restart", partial(playback.seek, 0), "Home")
+        self._add(menu, "Step &back", partial(playback.step, -_SMALL_STEP), "Left")
+        self._add(menu, "Step &forward", partial(playback.step, _SMALL_STEP), "Right")
+        self._add(menu, "A second back", partial(playback.step, -_LARGE_STEP), "Shift+Left")
+        self._add(menu, "A second forward", partial(playback.step, _LARGE_STEP), "Shift+Right")
+
+
+def _shown(panel: QWidget) -> bool:
+    return not panel.isHidden()
+
+
+def _toggle(panel: QWidget) -> None:
+    panel.setVisible(panel.isHidden())

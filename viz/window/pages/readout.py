@@ -1,0 +1,110 @@
+"""The numbers: this instant's, and the whole run's beside the pinned run's."""
+
+from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
+
+from scenes import words
+from scenes.findings import findings
+from scenes.theme import THEMES
+from viz.window.model.playback import Playback
+from viz.window.model.session import Session
+from viz.window.widgets import STRETCH, button, column, label, row
+
+_LEFT, _RIGHT = (
+    side | Qt.AlignmentFlag.AlignVCenter for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight)
+)
+
+
+class Readout(QWidget):
+    """Painted, since a label's new text would lay the window out again in every frame."""
+
+    def __init__(self, session: Session, playback: Playback) -> None:
+        super().__init__()
+        self._session, self._playback = session, playback
+        self.setAccessibleName("The robot's status")
+        for signal in (playback.moved, session.run_changed, playback.switched):
+            signal.connect(self._redraw)
+
+    def _redraw(self) -> None:
+        self.update()
+        if not self._playback.playing:
+            self.setAccessibleDescription("; ".join(f"{name}: {text}" for name, text, _ in self.rows()))
+
+    def rows(self) -> list[tuple[str, str, str]]:
+        """Name, value and colour."""
+        run, theme = self._session.run, THEMES[self._session.view.theme]
+        instant = run.at(self._playback.time)
+        state, colour = words.status(instant, theme)
+        x, y = instant.drifts[run.structure.roof]
+        drift = words.length((x * x + y * y) ** 0.5, run.summary.peak_roof_drift_m)
+        return [
+            ("Robot", f"{state}, {words.slid(instant)}", colour),
+            ("Roof drift", drift, theme.roof),
+            ("Climb limit", words.climb_limit(run.climb), theme.limit if run.climb.possible else theme.danger),
+        ]
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, round(4.4 * self.fontMetrics().height()))
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSizeHint()
+
+    def paintEvent(self, _event: QPaintEvent) -> None:
+        bold, height = self.font(), self.height() // 3
+        bold.setBold(True)
+        with QPainter(self) as painter:
+            for index, (name, text, colour) in enumerate(self.rows()):
+                line = QRect(0, index * height, self.width(), height)
+                painter.setFont(self.font())
+                painter.setPen(QColor(THEMES[self._session.view.theme].ink))
+                painter.drawText(line, _LEFT, name)
+                painter.setFont(bold)
+                painter.setPen(QColor(colour))
+                painter.drawText(line, _RIGHT, text)
+
+
+class Summaries(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.unfold = button("", lambda: self.set_open(self._table.isHidden()), "fold", name="Summary of the run")
+        self.pin = button("", self.toggle_pin, help="Keep this run as a ghost, to compare the next ones with (P)")
+        self._table, self._grid = QWidget(), QGridLayout()
+        self._cells: dict[tuple[int, int], QLabel] = {}
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setVerticalSpacing(1)
+        self._grid.setColumnStretch(0, 1)
+        self._table.setLayout(self._grid)
+        self.setLayout(column(row(self.unfold, STRETCH, self.pin), self._table, gap=3))
+        session.run_changed.connect(self._refresh)
+        self.set_open(False)
+
+    def toggle_pin(self) -> None:
+        self._session.pin(None if self._session.pinned else self._session.run)
+        self.set_open(self._session.pinned is not None)
+
+    def set_open(self, opened: bool) -> None:
+        self._table.setVisible(opened)
+        self.unfold.setText(f"{'▾' if opened else '▸'} Summary")
+        self._refresh()
+
+    def rows(self) -> list[list[str]]:
+        runs = [findings(run) for run in (self._session.run, self._session.pinned) if run]
+        names = dict.fromkeys(name for run in runs for name in run)
+        heading = [["", "This run", "Pinned"]] if len(runs) > 1 else []
+        return heading + [[name, *(run.get(name, "–") for run in runs)] for name in names]
+
+    def _refresh(self) -> None:
+        self.pin.setText("Unpin" if self._session.pinned else "Pin this run")
+        self.pin.setAccessibleName(self.pin.text())
+        if self._table.isHidden():
+            return
+        texts = {(line, place): text for line, cells in enumerate(self.rows()) for place, text in enumerate(cells)}
+        for line, place in texts.keys() - self._cells.keys():
+            cell = self._cells[line, place] = label(role=("muted", "", "pinned")[place], wraps=not place)
+            cell.setAlignment(_RIGHT if place else _LEFT)
+            self._grid.addWidget(cell, line, place)
+        for position, cell in self._cells.items():
+            cell.setText(texts.get(position, ""))
+            cell.setVisible(position in texts)
