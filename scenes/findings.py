@@ -9,8 +9,8 @@ def findings(run: Trajectory) -> dict[str, str]:
     summary = run.summary
     rows = {
         "Outcome": summary.outcome,
-        "Peak of the ground": words.in_g(summary.peak_ground_acceleration_g),
-        "Peak of the robot's floor": words.in_g(summary.peak_floor_acceleration_g),
+        "Ground's peak": words.in_g(summary.peak_ground_acceleration_g),
+        "Floor's peak": words.in_g(summary.peak_floor_acceleration_g),
         "Peak roof drift": words.length(summary.peak_roof_drift_m),
         "Slip distance": words.length(summary.slip_distance_m),
         "Climb limit": words.climb_limit(run.climb),
@@ -18,13 +18,13 @@ def findings(run: Trajectory) -> dict[str, str]:
     }
     if len(summary.peak_storey_drifts_m) > 1:
         worst = summary.peak_storey_drifts_m / run.structure.heights
-        rows["Worst storey drift"] = f"{words.figures(100 * worst.max())}% in no. {worst.argmax() + 1}"
-    rows["Base shear ÷ weight"] = words.figures(summary.peak_base_shear_ratio)
+        rows["Worst storey"] = f"no. {worst.argmax() + 1}: {100 * worst.max():.2f}%"
+    rows["Shear ÷ weight"] = words.figures(summary.peak_base_shear_ratio)
     if summary.storey_ductilities:
         rows["Largest ductility"] = words.figures(max(summary.storey_ductilities))
-        rows["Roof drift at the end"] = words.length(summary.final_roof_drift_m)
+        rows["Residual drift"] = words.length(summary.final_roof_drift_m)
     if summary.peak_isolator_drift_m is not None:
-        rows["Drift of the bearings"] = words.length(summary.peak_isolator_drift_m)
+        rows["Bearings' drift"] = words.length(summary.peak_isolator_drift_m)
     if summary.peak_tuned_mass_stroke_m is not None:
-        rows["Swing of the tuned mass"] = words.length(summary.peak_tuned_mass_stroke_m)
+        rows["Damper's swing"] = words.length(summary.peak_tuned_mass_stroke_m)
     return rows

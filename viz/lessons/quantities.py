@@ -61,8 +61,8 @@ class Quantity:
         if not isinstance(value, float):
             return "none" if value is None else str(value)
         unit = _UNITS.get(name, _SUFFIXES.get("_" + name.rpartition("_")[2], ""))
-        formats = {"m": words.length, "g": words.in_g, "°": lambda angle: f"{angle:.1f}°"}
-        return formats[unit](value) if unit in formats else f"{words.figures(value)} {unit}".strip()
+        usual = {"m": words.length(value), "g": words.in_g(value), "°": f"{value:.1f}°"}
+        return usual.get(unit, f"{words.figures(value)} {unit}".strip())
 
 
 def _look_up(run: Trajectory, name: str) -> Any:

@@ -56,7 +56,7 @@ class Composer:
         film, layout = self._film, self._layout
         pixels = self._blank.copy()
         for heading, area in zip(self._headings, layout.headings, strict=True):
-            pixels[area.pixels] = heading.image(time, film.schedule.end, self._paper).convert("RGBA")
+            pixels[area.pixels] = np.asarray(heading.image(time, film.schedule.end, self._paper).convert("RGBA"))
         for panes, areas in zip(self.panes, layout.panes, strict=True):
             for pane, area, depth in zip(panes, areas, film.depths(time), strict=True):
                 pixels[area.pixels] = pane.image(time, depth)

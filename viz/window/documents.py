@@ -127,7 +127,8 @@ class Documents(QObject):
             self._fail(error)
 
     def _use_after(self, dialog: DetailsDialog | SiblingsDialog, path: Path) -> None:
-        dialog.accepted.connect(lambda: (self.remember(path), self.use_record(dialog.changes())))
+        dialog.accepted.connect(lambda: self.remember(path))
+        dialog.accepted.connect(lambda: self.use_record(dialog.changes()))
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()
 

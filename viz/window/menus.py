@@ -104,8 +104,8 @@ class Menus:
         self._add(menu, "&Dark theme", lambda: session.look({"theme": "light" if dark() else "dark"}), "D", ticked=dark)
         self._add(menu, "&Presentation mode", window.toggle_presenting, "F5", ticked=lambda: window.presenting)
         menu.addSeparator()
-        for key, (name, panel) in zip("123", window.panels.items(), strict=True):
-            self._add(menu, f"Show the {name}", partial(_toggle, panel), f"Ctrl+{key}", ticked=partial(_shown, panel))
+        for key, (part, panel) in zip("123", window.panels.items(), strict=True):
+            self._add(menu, f"Show the {part}", partial(_toggle, panel), f"Ctrl+{key}", ticked=partial(_shown, panel))
 
     def _has_graph(self, name: GraphName) -> bool:
         return name in self._window.session.view.graphs

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 from scenes.theme import Theme, hex_of, mix
 
 _Role = QPalette.ColorRole
-_ICONS = {  # polygons in a square of 16
+_ICONS: dict[str, list[list[tuple[float, float]]]] = {  # polygons in a square of 16
     "play": [[(4, 2), (14, 8), (4, 14)]],
     "pause": [[(x, 2.5), (x + 3.5, 2.5), (x + 3.5, 13.5), (x, 13.5)] for x in (3, 9.5)],
     "restart": [[(3, 3), (5, 3), (5, 13), (3, 13)], [(13, 3), (13, 13), (5, 8)]],

@@ -74,7 +74,10 @@ def slider_range(declared: Declaration, run: Trajectory) -> tuple[float, float]:
 def pointed_at(key: str, value: float, run: Trajectory) -> float:
     """The value that a pointer means: a valid, round one, or exactly resonance when it is that near."""
     parameter = DECLARED[key].parameter
-    peaks = {"ground.frequency": 1 / run.structure.periods, "building.period": [1 / run.scenario.ground.frequency]}
+    peaks = {
+        "ground.frequency": list(1 / run.structure.periods),
+        "building.period": [1 / run.scenario.ground.frequency] * (run.scenario.ground.kind != "record"),
+    }
     near = [peak for peak in peaks.get(key, ()) if abs(value / peak - 1) < _SNAP]
     if near:
         value = float(f"{min(near, key=lambda peak: abs(peak - value)):.6g}")

@@ -1,0 +1,43 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+
+.PHONY: run test screenshots benchmarks
+
+run: .venv/for-running
+	@sh .ci/system-libraries
+	$(BIN)/quakerescue $(ARGS)
+
+test: .venv/for-testing
+	@sh .ci/system-libraries xvfb xdotool
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/pytest $(ARGS)
+
+screenshots: .venv/for-testing
+	@sh .ci/system-libraries xvfb xauth
+	xvfb-run --auto-servernum --server-args="-screen 0 1366x768x24" $(BIN)/python screenshots/regenerate.py $(ARGS)
+
+benchmarks: .venv/for-benchmarks
+	@sh .ci/system-libraries xvfb xauth
+	xvfb-run --auto-servernum --server-args="-screen 0 1366x768x24" $(BIN)/python -m benchmarks $(ARGS)
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed; name one, as in: make run PYTHON=python3.12")'
+	@$(PYTHON) -c 'import ensurepip' 2>/dev/null || sh .ci/system-libraries python3-venv
+	$(PYTHON) -m venv .venv
+
+.venv/for-running: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing into .venv; the first time takes a minute or two."
+	$(INSTALL) --editable .
+	@touch $@
+
+.venv/for-testing: pyproject.toml constraints.txt | $(BIN)/pip
+	$(INSTALL) --editable '.[test]'
+	@touch $@ .venv/for-running
+
+.venv/for-benchmarks: .venv/for-testing benchmarks/requirements.txt
+	$(INSTALL) --requirement benchmarks/requirements.txt
+	@touch $@

@@ -1,0 +1,21 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "quick", max_examples=40, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("quick")
+
+# Whatever draws without a window must do so without a display. The window's tests start their own.
+for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"):
+    os.environ.pop(name, None)
+
+
+@pytest.fixture(autouse=True)
+def private_folders(tmp_path, monkeypatch):
+    """No test writes to the user's folders, or reaches a server other than its own."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("QUAKERESCUE_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setenv("QUAKERESCUE_MIRROR", "none:")

@@ -1,0 +1,75 @@
+"""What several test modules share."""
+
+import json
+import os
+import subprocess
+import sys
+from functools import cache
+from pathlib import Path
+
+import av
+import numpy as np
+import pytest
+
+import physics
+
+ROOT = Path(__file__).parents[1]
+# Real records belong to their agencies, so they are kept outside the project.
+DATA = Path(os.environ.get("QUAKERESCUE_DATA", ROOT.parent / "shared"))
+RECORDS = DATA / "records"
+needs_records = pytest.mark.skipif(not RECORDS.is_dir(), reason="no real records: QUAKERESCUE_DATA names no folder")
+G = 9.80665
+
+
+def outside_json(name, otherwise):
+    return json.loads((DATA / name).read_text()) if (DATA / name).exists() else otherwise
+
+
+def run(source="resonant", **tables):
+    return physics.simulate(physics.load(source, tables))
+
+
+@cache
+def preset_run(name):
+    return run(name)
+
+
+def wave(count=240, dt=0.02):
+    """A small record in g, with five decimals."""
+    time = np.arange(count) * dt
+    return time.round(6), (0.3 * np.sin(9 * time) * np.sin(np.pi * time / time[-1]) + 0.02 * np.cos(31 * time)).round(5)
+
+
+def write_table(path, values, dt=0.02):
+    rows = (f"{index * dt:.6f},{value:.9g}" for index, value in enumerate(values))
+    Path(path).write_text("\n".join(["time (s),acceleration (g)", *rows]) + "\n")
+    return Path(path)
+
+
+def at2_text(values, dt=0.02, component="090", declared=None, quantity="ACCELERATION TIME SERIES IN UNITS OF G"):
+    rows = ["".join(f"{value:15.7E}" for value in values[start : start + 5]) for start in range(0, len(values), 5)]
+    header = ["PEER NGA STRONG MOTION DATABASE RECORD", f"Testville, 1/2/2003, Town Hall, {component}", quantity]
+    return "\n".join([*header, f"NPTS= {declared or len(values):6d}, DT= {dt:8.4f} SEC,", *rows]) + "\n"
+
+
+def command(*arguments, env=None, **options):
+    """The real command, started in a process of its own."""
+    streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    return subprocess.Popen(
+        [sys.executable, "-m", "viz", *map(str, arguments)], env=os.environ | (env or {}), **streams, **options
+    )
+
+
+def decoded(path):
+    """Each frame as (height, width, 3) integers."""
+    with av.open(str(path)) as container:
+        return [frame.to_ndarray(format="rgb24").astype(int) for frame in container.decode(video=0)]
+
+
+def near_colour(pixels, colour, within=12):
+    return np.abs(np.asarray(pixels)[..., :3].astype(int) - list(bytes.fromhex(colour[1:]))).max(axis=-1) <= within
+
+
+def differing(first, second, by=30):
+    """The share of pixels that clearly differ."""
+    return float((np.abs(first[..., :3].astype(int) - second[..., :3]).max(axis=-1) > by).mean())
