@@ -91,7 +91,7 @@ class Solid:
             _actor(self._lines, Order.OUTLINE if order is Order.TRUE else order),
         )
         self.matrix = np.eye(4)
-        self.joint_offsets = np.zeros((1, 3))
+        self.joint_offsets: Floats = np.zeros((1, 3))
         self.visible = False
         self.load(EMPTY)
 

@@ -80,5 +80,5 @@ def _log_ticks(low: float, high: float, most: float) -> Floats:
     decades_apart = math.log10(high / low) / most
     sizes = (1, 2, 5) if decades_apart <= 0.3 else (1, 3) if decades_apart <= 0.47 else (1,)
     powers = np.arange(math.floor(math.log10(low)), math.log10(high) + 1, math.ceil(decades_apart))
-    values = np.outer(10.0**powers, sizes).ravel()
+    values = np.outer(10.0**powers, sizes).ravel().astype(float)
     return values[(values >= low * (1 - 1e-9)) & (values <= high * (1 + 1e-9))]

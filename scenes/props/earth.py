@@ -59,7 +59,8 @@ class EarthProp(Prop):
             ]
             for x in range(-20, 21)
         ]
-        self._ruler.load(mesh.segments([*marks, [(-2 * tick, 0, 0), (2 * tick, 0, 0)]], theme.ink))
+        marks.append([(-2 * tick, 0, 0), (2 * tick, 0, 0)])
+        self._ruler.load(mesh.segments(marks, theme.ink))
         corners = np.array([[(0, 0, 0), (0.55, 0, 1.3), (-0.55, 0, 1.3)]]) * long
         self._pointer.load(mesh.faces(corners, mix(theme.ground, theme.ink, 0.3)).unlit().without_edges())
 

@@ -1,0 +1,127 @@
+import itertools
+from typing import get_args
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import differing, near_colour, preset_run, run
+
+import scenes
+from physics.storage import preset_files
+from scenes.lettering import overlap
+from scenes.staging import staged
+from scenes.theme import DARK, LIGHT
+from scenes.view import Camera, Layers, View, adjusted, view_of
+from viz.machine import offscreen_opengl
+from viz.movie.film import telling_moment
+from viz.movie.pane import Pane
+
+SIZE = (800, 450)
+
+
+@pytest.fixture(scope="module")
+def pane():
+    pane = Pane(SIZE, 12, "draft")
+    yield pane
+    pane.close()
+
+
+def picture(pane, trajectory, depth, time=None, pinned=None, **view):
+    pane.stage.load(trajectory, adjusted(view_of(trajectory.scenario), view), pinned=pinned)
+    return pane.image(telling_moment(trajectory) if time is None else time, depth).copy()
+
+
+def test_only_the_drift_is_exaggerated():
+    trajectory = preset_run("resonant")
+    staging, time = staged(trajectory, View()), telling_moment(trajectory)
+    pose, instant = staging.pose(time, 0), trajectory.at(time)
+    assert pose.joints[1, :2] == pytest.approx(4 * instant.drifts[0])
+    assert pose.robot - pose.home == pytest.approx(instant.position)
+    assert pose.home - instant.ground == pytest.approx(pose.joints[1] + (0, 0, 3.6))
+    assert staging.note == "Drift drawn ×4"
+
+
+def test_the_roof_is_drawn_where_the_numbers_say(pane):
+    """Measured on the picture: the middle of the top beam against that of the columns' feet."""
+    trajectory = preset_run("resonant")
+    bare = dict.fromkeys(Layers.model_fields, False)
+    frame = near_colour(picture(pane, trajectory, 0, layers=bare), LIGHT.frame, 3)
+    rows = np.flatnonzero(frame.sum(axis=1) > 8)
+    top, foot = (np.flatnonzero(frame[row])[[0, -1]].mean() for row in (rows[2], rows[-1]))
+    drawn = (top - foot) * pane.stage.shot.extent / SIZE[1]
+    assert drawn == pytest.approx(4 * trajectory.at(telling_moment(trajectory)).drifts[0, 0], rel=0.04)
+
+
+def test_an_exaggeration_that_would_make_nonsense_is_lowered_and_says_so():
+    staging = staged(run(ground={"pga": 0.25}), View(exaggeration=50))
+    assert staging.exaggeration * staging.trajectory.summary.peak_roof_drift_m <= 0.25 * 3.6
+    assert staging.note == f"Drift drawn ×{staging.exaggeration:g}, lowered from ×50"
+
+
+@pytest.mark.parametrize("depth", [0, 1])
+@pytest.mark.parametrize("name", preset_files())
+def test_every_preset_is_framed_and_lettered_without_overlap(pane, name, depth):
+    trajectory = preset_run(name)
+    pixels = picture(pane, trajectory, depth)
+    boxes, shot = pane.stage.text_boxes, pane.stage.shot
+    assert not any(overlap(*pair) for pair in itertools.combinations(boxes, 2))
+    assert all(0 <= left < right <= SIZE[0] and 0 <= low < high <= SIZE[1] for left, low, right, high in boxes)
+    assert (np.abs(shot.project(pane.stage.staging.envelope, SIZE[0] / SIZE[1]) - 0.5) < 0.5).all()
+    assert near_colour(pixels, LIGHT.paint, 40).sum() > 100  # the robot
+    assert differing(pixels, pane.image(0, depth)) > 0.002
+    assert pane.stage.shot == shot
+
+
+@pytest.mark.parametrize("depth", [0, 1])
+@pytest.mark.parametrize("layer", Layers.model_fields)
+def test_every_layer_shows(pane, layer, depth):
+    trajectory = preset_run("slippery")
+    assert differing(*(picture(pane, trajectory, depth, 6.3, layers={layer: on}) for on in (True, False))) > 5e-5
+
+
+def test_every_camera_gives_its_own_picture(pane):
+    pictures = [picture(pane, preset_run("pulse"), 1, 4, camera=name) for name in get_args(Camera)]
+    assert min(differing(*pair) for pair in itertools.combinations(pictures, 2)) > 0.01
+
+
+def test_a_pinned_run_is_a_ghost(pane):
+    alone, haunted = (
+        near_colour(picture(pane, preset_run("off-resonance"), 0, 9, other), LIGHT.ghost).sum()
+        for other in (None, preset_run("resonant"))
+    )
+    assert haunted > alone + 500
+
+
+def test_the_dark_theme_is_dark(pane):
+    assert near_colour(picture(pane, preset_run("pulse"), 0, theme="dark"), DARK.paper, 2).mean() > 0.5
+
+
+def test_a_mode_shape_has_its_node():
+    staging = staged(preset_run("second-mode"), View(mode_shape=2))
+    drifts = staging.pose(0.5, 0).joints[1:, 0]
+    assert drifts / drifts[-1] == pytest.approx(np.sin(3 * np.pi * np.arange(1, 13) / 25) / np.sin(36 * np.pi / 25))
+
+
+@given(st.sampled_from(list(preset_files())), st.floats(0, 1), st.floats(0, 20))
+def test_a_picture_does_not_depend_on_what_was_shown_before(pane, other, depth, time):
+    actors = pane.stage.renderer.GetViewProps().GetNumberOfItems()
+    before = picture(pane, preset_run("resonant"), 1, 5)
+    picture(pane, preset_run(other), depth, time)
+    assert np.array_equal(before, picture(pane, preset_run("resonant"), 1, 5))
+    assert pane.stage.renderer.GetViewProps().GetNumberOfItems() == actors
+
+
+def test_a_scene_draws_into_any_plotter():
+    import pyvista
+
+    with offscreen_opengl():
+        plotter = pyvista.Plotter(off_screen=True, shape=(1, 2), window_size=(900, 400))
+    plotter.subplot(0, 1)
+    scene = scenes.Scene(plotter, preset_run("resonant"), view="3d")
+    still = plotter.screenshot()
+    scene.show(telling_moment(preset_run("resonant")))
+    swayed = plotter.screenshot()
+    plotter.close()
+    assert differing(still[:, :440], swayed[:, :440]) == 0
+    assert differing(still[:, 450:], swayed[:, 450:]) > 0.01

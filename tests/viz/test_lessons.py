@@ -1,0 +1,63 @@
+from pathlib import Path
+
+import pytest
+
+from physics import InputError, simulate
+from viz.lessons import lesson_files, read_lesson
+
+TAUGHT = {
+    "resonance": "It grows more than fourfold",
+    "sweep": "Just as it passes the frame's frequency, or soon after",
+    "friction": "No: it slips",
+    "tall-robot": "It falls",
+    "second-mode": "One in the middle or above it",
+    "soft-storey": "It grows by more than half",
+    "isolation": "It falls to less than half",
+    "tuned-mass": "Less than a third",
+    "soft-soil": "It grows more than twofold",
+}
+OWN = """
+title = "Damping"
+question = "Double it?"
+measure = "after.peak_roof_drift_m / before.peak_roof_drift_m"
+choices = [{ text = "Halves", up_to = 0.6 }, { text = "Stays" }]
+result = "{after.building.damping} gives {after.peak_roof_drift_m}: {after.peak_roof_drift_m / before.peak_roof_drift_m}"
+[after]
+building.damping = 0.1
+"""
+
+
+def outcome(path):
+    lesson = read_lesson(path)
+    runs = simulate(lesson.before), simulate(lesson.after)
+    return lesson.choices[lesson.right_choice(*runs)][0], lesson.result_of(*runs)
+
+
+@pytest.mark.parametrize("path", lesson_files(), ids=lambda path: path.stem)
+def test_the_runs_bear_out_what_each_lesson_says(path):
+    right, result = outcome(path)
+    assert right == TAUGHT[path.stem.partition("-")[2]]
+    assert "{" not in result
+    assert "none" not in result
+
+
+def test_a_teacher_can_write_one():
+    Path("own.toml").write_text(OWN)
+    assert outcome(Path("own.toml")) == ("Halves", "0.1 gives 7.8 cm: 0.49")
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "cause"),
+    [
+        ("gives {after.peak_roof_drift_m", "gives {after.peak_drift_m", "did you mean peak_roof_drift_m"),
+        ("{after.building", "{building", "names no run"),
+        ("title", "titel", "did you mean title"),
+        (", up_to = 0.6", "", "choices is missing or incomplete"),
+        ('measure = "', '# "', "measure is missing"),
+        ("damping = 0.1", "damping = 7", "building.damping = 7 is out of range"),
+    ],
+)
+def test_a_faulty_lesson_is_refused_with_the_cause(right, wrong, cause):
+    Path("own.toml").write_text(OWN.replace(right, wrong))
+    with pytest.raises(InputError, match=f"In the lesson own.toml: .*{cause}"):
+        read_lesson(Path("own.toml"))

@@ -1,0 +1,204 @@
+"""Each file is decoded, and judged by its pixels."""
+
+import errno
+import json
+import signal
+import struct
+import sys
+from pathlib import Path
+
+import av
+import numpy as np
+import pytest
+from PIL import Image, ImageSequence
+from support import command, decoded, differing, near_colour, preset_run, run
+
+import physics
+import viz
+from scenes.theme import LIGHT
+from viz.cli import run as quakerescue
+from viz.movie.film import PARTS, plan_film
+from viz.movie.layout import lay_out
+
+pytestmark = pytest.mark.filterwarnings("ignore:At .* there is no room")
+SMALL = {"size": (640, 360), "start": 9, "end": 9.6, "fps": 10}
+
+
+def film(path, name="resonant", **options):
+    viz.write_movie(preset_run(name), path, **SMALL | options)
+    return decoded(path)
+
+
+def still(*arguments):
+    assert quakerescue(["picture", "-o", "still.png", "--size", "800x450", *arguments]) == 0
+    return np.array(Image.open("still.png"))
+
+
+@pytest.mark.parametrize("view", ["2d", "3d"])
+@pytest.mark.parametrize("extension", ["mp4", "webm", "gif"])
+def test_a_film_has_its_size_length_and_colours_and_moves(extension, view):
+    frames = film(f"film.{extension}", view=view)
+    assert (len(frames), frames[0].shape) == (6, (360, 640, 3))
+    layout = lay_out(plan_film(preset_run("resonant"), size=(640, 360)))
+    for area, least in ((layout.panes[0][0], 0.02), (layout.graphs, 0.002)):
+        assert differing(frames[0][area.pixels], frames[4][area.pixels]) > least
+    viz.write_movie(preset_run("resonant"), "exact.png", view=view, **SMALL)
+    exact = np.array(Image.open("exact-0001.png"))
+    for colour in (LIGHT.paper, LIGHT.robot, LIGHT.frame if view == "2d" else LIGHT.land):
+        where = near_colour(exact, colour, 1)
+        assert np.abs(np.median(frames[0][where], axis=0) - np.median(exact[where], axis=0)).max() <= 12
+    assert differing(frames[0], exact, by=60) < 0.01
+
+
+def test_an_mp4_plays_everywhere():
+    with pytest.warns(physics.InputWarning, match="641x361 is rounded to 642x362"):
+        film("film.mp4", size=(641, 361), fps=25)
+    with av.open("film.mp4") as container:
+        video = container.streams.video[0].codec_context
+        assert (video.name, video.pix_fmt, video.width, video.height) == ("h264", "yuv420p", 642, 362)
+        assert (video.colorspace, video.color_primaries, video.color_trc) == (1, 1, 1)
+        assert container.duration / av.time_base == pytest.approx(0.6)
+    data = Path("film.mp4").read_bytes()
+    assert data.index(b"moov") < data.index(b"mdat")
+
+
+def test_a_webm_is_vp9_of_exactly_the_asked_size():
+    assert film("film.webm", size=(321, 181))[0].shape == (181, 321, 3)
+    with av.open("film.webm") as container:
+        assert container.streams.video[0].codec_context.name == "vp9"
+
+
+@pytest.mark.parametrize(("fps", "frames"), [(30, 30), (24, 24), (60, 50)])
+def test_a_gif_loops_lasts_as_long_as_asked_and_has_one_palette(fps, frames, recwarn):
+    pictures = film("film.gif", fps=fps, end=10, size=(320, 180), quality="draft")
+    with Image.open("film.gif") as gif:
+        delays = [frame.info["duration"] for frame in ImageSequence.Iterator(gif)]
+        assert (gif.info["loop"], len(delays), sum(delays)) == (0, frames, 1000)
+    assert min(delays) >= 20
+    assert len(np.unique(np.array(pictures) @ (1, 256, 65536))) <= 256
+    assert any("written at 50" in str(warning.message) for warning in recwarn) == (fps > 50)
+
+
+def test_ten_seconds_of_gif_stay_under_five_megabytes():
+    viz.write_movie(preset_run("resonant"), "film.gif", view="3d", size=(640, 360), start=8, end=18)
+    assert Path("film.gif").stat().st_size < 5e6
+
+
+def test_slow_motion_is_sampled_from_the_run():
+    viz.write_movie(preset_run("resonant"), "slow.png", **SMALL | {"speed": 0.25, "end": 9.2, "without": ["clock"]})
+    viz.write_movie(preset_run("resonant"), "live.png", **SMALL | {"end": 9.2, "without": ["clock"]})
+    slow, live = ([np.array(Image.open(f)) for f in sorted(Path().glob(f"{name}-*"))] for name in ("slow", "live"))
+    assert (len(slow), len(live)) == (8, 2)
+    assert np.array_equal(slow[4], live[1])
+    assert differing(slow[3], slow[4]) > 0.005
+
+
+def test_switch_starts_flat_and_ends_in_3d_and_both_shows_the_two():
+    def land(pixels):
+        return near_colour(pixels, LIGHT.land).mean()
+
+    swing, both = film("a.mp4", view="switch"), film("b.mp4", view="both")[0]
+    assert land(swing[0]) < 0.005 < 0.08 < land(swing[-1])
+    assert land(both[:, :320]) < 0.005 < 0.08 < land(both[:, 320:])
+
+
+def test_versus_shows_two_runs_on_one_scale():
+    def ground_rows(half):
+        return np.flatnonzero(near_colour(half, LIGHT.soil, 2).mean(axis=1) > 0.5).tolist()
+
+    pixels = still("resonant", "--versus", "second-mode", "--without", "graphs")
+    assert ground_rows(pixels[:, :390]) == ground_rows(pixels[:, 410:]) != []
+    assert differing(pixels[:, :390], pixels[:, 410:]) > 0.02
+
+
+@pytest.mark.parametrize("part", PARTS)
+def test_each_part_can_be_left_out(part):
+    assert differing(still("--time", "9"), still("--time", "9", "--without", part)) > 2e-4
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (640, 360), (720, 720), (540, 960), (2560, 600), (16, 16)])
+@pytest.mark.parametrize("view", ["2d", "both"])
+def test_the_layout_fits_any_shape_without_overlap(size, view):
+    layout = lay_out(plan_film(preset_run("pulse"), size=size, view=view, versus=preset_run("sweep")))
+    cover = np.zeros(size[::-1], int)
+    for area in filter(None, [*layout.headings, *layout.panes[0], *layout.panes[1], layout.graphs]):
+        assert cover[area.pixels].shape == area.size[::-1]
+        cover[area.pixels] += 1
+    assert cover.max() == 1
+
+
+def test_a_transparent_picture_keeps_the_building_and_loses_the_sky():
+    pixels = still("--view", "3d", "--transparent", "--without", "graphs")
+    assert pixels[120, 5, 3] == 0
+    assert 0.1 < (pixels[..., 3] == 255).mean() < 0.7
+
+
+def test_a_saved_camera_and_layers_give_the_same_picture_from_the_file():
+    view = {"mode": "3d", "orbit": {"turn": 70, "zoom": 1.4}, "layers": {"rubble": False}, "theme": "dark"}
+    physics.save(physics.load("pulse", {"view": view}), "saved.toml")
+    settings = ["view.mode=3d", "view.orbit.turn=70", "view.orbit.zoom=1.4", "view.layers.rubble=no", "view.theme=dark"]
+    assert np.array_equal(still("saved.toml"), still("pulse", *(f"--set={setting}" for setting in settings)))
+    assert differing(still("saved.toml"), still("saved.toml", "--camera", "overview")) > 0.05
+
+
+def test_a_title_is_never_markup():
+    title = r"$\frac{$ <b>cost</b> & 100%"
+    assert quakerescue(["graphs", "-o", "page.svg", "--set", f"title={title}"]) == 0
+    assert differing(still("--set", f"title={title}")[:40], still()[:40]) > 0.01
+
+
+def test_a_glb_animates_the_robot_as_the_run_says():
+    trajectory = run("slippery", view={"exaggeration": 1})
+    viz.write_movie(trajectory, "run.glb", start=4, end=6, fps=10)
+    data = Path("run.glb").read_bytes()
+    magic, version, length, text = struct.unpack_from("<4sIII", data)
+    assert (magic, version, length) == (b"glTF", 2, len(data))
+    model = json.loads(data[20 : 20 + text])
+
+    def values(index):
+        view = model["bufferViews"][model["accessors"][index]["bufferView"]]
+        return np.frombuffer(data, "<f4", view["byteLength"] // 4, 28 + text + view["byteOffset"])
+
+    (animation,) = model["animations"]
+    moves = {(model["nodes"][c["target"]["node"]]["name"], c["target"]["path"]): c for c in animation["channels"]}
+    sampler = animation["samplers"][moves["robot", "translation"]["sampler"]]
+    instants = [trajectory.at(4 + float(time)) for time in values(sampler["input"])]
+    expected = [instant.ground[0] + instant.drifts[0, 0] + instant.position[0] for instant in instants]
+    assert values(sampler["output"])[::3] == pytest.approx(expected, abs=1e-5)
+    assert instants[-1].time == pytest.approx(6)
+
+
+@pytest.mark.parametrize("name", ["old.mp4", "old.gif", "old.webm", "old.png", "old.glb"])
+def test_a_film_that_fails_leaves_the_earlier_file_whole(name):
+    def fill_the_disk(done, _total):
+        if done == 3:
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    Path(name).write_text("earlier")
+    with pytest.raises(OSError, match="No space"):
+        viz.write_movie(preset_run("pulse"), name, progress=fill_the_disk, **SMALL)
+    assert [(path.name, path.read_text()) for path in Path().iterdir()] == [(name, "earlier")]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="POSIX signals and limits")
+class TestTheRealCommand:
+    def test_ctrl_c_gives_130_and_loses_nothing(self):
+        Path("old.mp4").write_text("earlier")
+        process = command("movie", "-o", "old.mp4", "--speed", 0.1, env={"FORCE_COLOR": "1", "TERM": "xterm"})
+        process.stderr.read(200)  # the progress bar has appeared
+        process.send_signal(signal.SIGINT)
+        assert "no file was changed" in process.communicate(timeout=60)[1]
+        assert process.returncode == 130
+        assert [(path.name, path.read_text()) for path in Path().iterdir()] == [("old.mp4", "earlier")]
+
+    def test_a_full_disk_gives_a_sentence_and_loses_nothing(self):
+        import resource
+
+        def small_disk():
+            resource.setrlimit(resource.RLIMIT_FSIZE, (150_000, 150_000))
+
+        Path("old.gif").write_text("earlier")
+        process = command("movie", "-o", "old.gif", "--size", "800x450", preexec_fn=small_disk)
+        assert process.communicate(timeout=120)[1].splitlines()[-1].startswith("The disk has no room")
+        assert process.returncode == 1
+        assert [(path.name, path.read_text()) for path in Path().iterdir()] == [("old.gif", "earlier")]

@@ -1,0 +1,57 @@
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+from driver import Driver
+from PySide6.QtCore import QSettings
+from PySide6.QtWidgets import QApplication
+from support import preset_run
+
+from viz.window.launch import open_window
+
+
+@pytest.fixture(scope="session")
+def display():
+    """Xvfb, because Qt's own offscreen platform has no OpenGL, and would pass while drawing nothing."""
+    if sys.platform != "linux":
+        pytest.skip("the window's tests need Xvfb")
+    assert shutil.which("Xvfb") and shutil.which("xdotool"), "install xvfb and xdotool, or run: make test"
+    arguments = ["Xvfb", "-displayfd", "1", "-screen", "0", "1366x768x24", "-nolisten", "tcp", "-terminate"]
+    server = subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
+    return {"DISPLAY": f":{server.stdout.readline().strip()}"}  # it ends with its last client
+
+
+@pytest.fixture(scope="session")
+def qapp(display):
+    os.environ.update(display)
+    application = QApplication(["tests", "-platform", "xcb"])
+    del os.environ["DISPLAY"]
+    return application
+
+
+@pytest.fixture
+def open_on(qapp, qtbot, tmp_path):
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
+    drivers = []
+
+    def open_on(name="resonant"):
+        drivers.append(Driver(open_window(preset_run(name)), qtbot))
+        return drivers[-1]
+
+    yield open_on
+    for driver in drivers:
+        if driver.window.isVisible():
+            driver.window.shut_down()
+        driver.window.deleteLater()
+    qtbot.wait(1)
+
+
+@pytest.fixture
+def user(open_on):
+    """A user at a paused window."""
+    driver = open_on()
+    driver.key("Space")
+    driver.window.playback.seek(9.0)
+    return driver
