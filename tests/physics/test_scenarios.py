@@ -31,7 +31,7 @@ def test_a_record_is_found_relative_to_the_scenario_after_both_have_moved():
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_a_scenario_as_typed_on_windows_is_the_same(encoding):
-    text = 'format = 1\r\ntitle = "Séisme à Nice, été"\r\n\r\n[Ground]\r\nKIND = "Sweep"\r\n[robot]\r\nfriction = "0.3"\r\n'
+    text = 'title = "Séisme à Nice, été"\r\n\r\n[Ground]\r\nKIND = "Sweep"\r\n[robot]\r\nfriction = "0.3"\r\n'
     Path("s.TOML").write_bytes(text.encode(encoding))
     scenario = physics.load("s.TOML")
     assert (scenario.title, scenario.ground.kind, scenario.robot.friction) == ("Séisme à Nice, été", "sweep", 0.3)

@@ -21,7 +21,7 @@ title = "Damping"
 question = "Double it?"
 measure = "after.peak_roof_drift_m / before.peak_roof_drift_m"
 choices = [{ text = "Halves", up_to = 0.6 }, { text = "Stays" }]
-result = "{after.building.damping} gives {after.peak_roof_drift_m}: {after.peak_roof_drift_m / before.peak_roof_drift_m}"
+result = "{after.building.damping}: {after.peak_roof_drift_m}, {after.peak_roof_drift_m / before.peak_roof_drift_m}"
 [after]
 building.damping = 0.1
 """
@@ -43,13 +43,13 @@ def test_the_runs_bear_out_what_each_lesson_says(path):
 
 def test_a_teacher_can_write_one():
     Path("own.toml").write_text(OWN)
-    assert outcome(Path("own.toml")) == ("Halves", "0.1 gives 7.8 cm: 0.49")
+    assert outcome(Path("own.toml")) == ("Halves", "0.1: 7.9 cm, 0.5")  # A/ω² × 1/2ζ is 7.95 cm
 
 
 @pytest.mark.parametrize(
     ("right", "wrong", "cause"),
     [
-        ("gives {after.peak_roof_drift_m", "gives {after.peak_drift_m", "did you mean peak_roof_drift_m"),
+        (": {after.peak_roof_drift_m", ": {after.peak_drift_m", "did you mean peak_roof_drift_m"),
         ("{after.building", "{building", "names no run"),
         ("title", "titel", "did you mean title"),
         (", up_to = 0.6", "", "choices is missing or incomplete"),

@@ -103,11 +103,21 @@ def test_switch_starts_flat_and_ends_in_3d_and_both_shows_the_two():
 
 
 def test_versus_shows_two_runs_on_one_scale():
-    def ground_rows(half):
-        return np.flatnonzero(near_colour(half, LIGHT.soil, 2).mean(axis=1) > 0.5).tolist()
+    def frame_width(half):
+        return np.ptp(np.flatnonzero(near_colour(half[:-20], LIGHT.frame, 25).any(axis=0)))
 
-    pixels = still("resonant", "--versus", "second-mode", "--without", "graphs")
-    assert ground_rows(pixels[:, :390]) == ground_rows(pixels[:, 410:]) != []
+    pixels = still(
+        "resonant",
+        "--versus",
+        "isolated",
+        "--without",
+        "graphs",
+        "--time",
+        "0",
+        "--set=view.layers.closeup=no",
+        "--set=view.layers.labels=no",
+    )
+    assert frame_width(pixels[:, :390]) == pytest.approx(frame_width(pixels[:, 410:]), abs=2)
     assert differing(pixels[:, :390], pixels[:, 410:]) > 0.02
 
 

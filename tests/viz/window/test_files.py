@@ -15,7 +15,12 @@ from viz.cli import run as quakerescue
 
 def named(user, name):
     """Answers a file dialog."""
-    return user.will_answer(lambda dialog: user.type(dialog.findChild(QLineEdit), str(Path(name).resolve())))
+
+    def answer(dialog):
+        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(Path(name).resolve()))
+        dialog.accept()
+
+    return user.will_answer(answer)
 
 
 def test_a_saved_scenario_opens_with_its_view_and_is_listed_as_recent(user, open_on):
@@ -32,6 +37,7 @@ def test_a_saved_scenario_opens_with_its_view_and_is_listed_as_recent(user, open
     named(again, "mine.toml")
     again.key("Ctrl+O")
     again.window.playback.pause()
+    again.window.resize(1366, 768)
     again.settle()
     again.window.playback.seek(9)
     assert np.array_equal(again.scene(), seen)

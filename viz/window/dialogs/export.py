@@ -113,10 +113,10 @@ class ExportDialog(QDialog):
             self._form.addRow(name, widget)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.export_button = buttons.addButton("Export", QDialogButtonBox.ButtonRole.AcceptRole)
-        self.export_button.setDefault(True)
         buttons.accepted.connect(self._export)
         buttons.rejected.connect(self.reject)
         self.setLayout(column(self._form, self.problem, None, buttons, margin=12))
+        self.export_button.setDefault(True)
         self.setMinimumWidth(42 * self.fontInfo().pixelSize())
 
     @property
