@@ -12,7 +12,7 @@ from scenes.shot import Box, Shot, ease
 from scenes.staging import HALF, Pose, Staging
 
 _SIDE = Shot((0, 0, 0), 1)
-OVERVIEW = Shot((0, 0, 0), 1, azimuth=-27, elevation=15, lens=40)
+OVERVIEW = Shot((0, 0, 0), 1, azimuth=24, elevation=12, lens=32)
 _ORBIT_SPEED = 9.0  # degrees a second of film
 
 
@@ -86,7 +86,7 @@ def _overview(finder: Viewfinder, _pose: Pose, flat: bool) -> Shot:
 
 
 def _front(finder: Viewfinder, _pose: Pose, _flat: bool) -> Shot:
-    return finder.framing(replace(OVERVIEW, azimuth=0, elevation=9, lens=30))
+    return finder.framing(replace(OVERVIEW, azimuth=0, elevation=7, lens=24))
 
 
 def _top(finder: Viewfinder, _pose: Pose, _flat: bool) -> Shot:
@@ -100,7 +100,7 @@ def near_robot(staging: Staging, pose: Pose, aspect: float, flat: bool, room: fl
     slip = pose.robot - pose.home
     aim = pose.robot - leash * np.tanh(slip / leash) * (1, 1, 0) + (0, 0, 0.36 * staging.robot_height)
     extent = room * max(1.55 * staging.robot_height, 2.2 * size / aspect)
-    return Shot(tuple(aim), extent) if flat else Shot(tuple(aim), 1.1 * extent, azimuth=-24, elevation=17, lens=36)
+    return Shot(tuple(aim), extent) if flat else Shot(tuple(aim), 1.1 * extent, azimuth=30, elevation=16, lens=34)
 
 
 def _follow(finder: Viewfinder, pose: Pose, flat: bool) -> Shot:

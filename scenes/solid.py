@@ -20,7 +20,7 @@ from physics.units import Floats
 from scenes.mesh import EMPTY, Indices, Mesh
 from scenes.theme import Colour, rgb
 
-SUN = np.array([0.42, -0.50, 0.76])
+SUN = np.array([0.47, -0.49, 0.734])
 _SUNLIGHT, _SKYLIGHT = np.array([0.40, 0.365, 0.30]), np.array([0.70, 0.725, 0.77])
 SHADE = _SKYLIGHT * 1.04  # what is left of a surface's colour in shadow
 
@@ -28,14 +28,14 @@ SHADE = _SKYLIGHT * 1.04  # what is left of a surface's colour in shadow
 class Order(Enum):
     """Depth as GLSL. Things that lie flat on the ground are stacked at fixed depths, so they never flicker."""
 
-    SKY = "0.99999 * gl_Position.w"
-    SECTION = "0.99998 * gl_Position.w"
-    SKYLINE = "0.99996 * gl_Position.w"
-    LAND = "0.99997 * gl_Position.w"
-    LAND_SHADOW = "0.99995 * gl_Position.w"
-    PAVING = "0.99994 * gl_Position.w"
-    PAVING_SHADOW = "0.99993 * gl_Position.w"
-    MARKINGS = "0.99992 * gl_Position.w"
+    SKY = "0.9999 * gl_Position.w"
+    SECTION = "0.9998 * gl_Position.w"
+    SKYLINE = "0.9996 * gl_Position.w"
+    LAND = "0.9997 * gl_Position.w"
+    LAND_SHADOW = "0.9995 * gl_Position.w"
+    PAVING = "0.9994 * gl_Position.w"
+    PAVING_SHADOW = "0.9993 * gl_Position.w"
+    MARKINGS = "0.9992 * gl_Position.w"
     TRUE = "gl_Position.z"
     OUTLINE = "gl_Position.z - 0.00005 * gl_Position.w"
     OVER = "-0.999 * gl_Position.w"

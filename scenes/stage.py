@@ -10,7 +10,7 @@ from physics.trajectory import Trajectory
 from scenes.cameras import Schedule, Viewfinder, shot_for
 from scenes.closeup import CloseUp, inset_box
 from scenes.lens import aim_camera, background_of, set_depth_range, to_pixels
-from scenes.lettering import Rectangle, line_height, shortened, tag
+from scenes.lettering import Rectangle, shortened, tag
 from scenes.props import Cast
 from scenes.shot import Shot
 from scenes.staging import Pose, Staging, staged
@@ -126,7 +126,7 @@ class Stage:
             taken.append(self._note.show(tag(note, em, theme.muted, plate), gap, gap))
         self._legend.hide()
         if legend := self.cast.building.legend(em):
-            taken.append(self._legend.show(legend, gap, 1.5 * gap + line_height(em)))
+            taken.append(self._legend.show(legend, gap, size[1] - gap - legend.height))
         lettered = self.staging.view.layers.labels and pose.depth in (0, 1)
         labels = self.cast.labels(pose, self.shows_status) if lettered else []
         anchors = to_pixels(self.renderer, np.reshape([label.anchor for label in labels], (-1, 3)))

@@ -8,7 +8,7 @@ from scenes import mesh, words
 from scenes.props.building import EDGE
 from scenes.props.prop import Prop
 from scenes.solid import Order, Solid
-from scenes.staging import HALF, Pose
+from scenes.staging import HALF, Pose, Staging
 from scenes.stickers import Label
 
 
@@ -17,17 +17,21 @@ class DriftMarks(Prop):
 
     def __init__(self) -> None:
         self._outline = Solid("undeformed outline", Order.OUTLINE, line_weight=0.9)
-        self._dimension = Solid("drift dimension", Order.OUTLINE, line_weight=1.2)
+        self._dimension = Solid("drift dimension", Order.OUTLINE, line_weight=1.5)
         self.solids = (self._outline, self._dimension)
 
     def design(self) -> Hashable:
         return tuple(self.staging.elevations)
 
+    def load(self, staging: Staging) -> None:
+        super().load(staging)
+        self._two_way = bool(staging.trajectory.roof_drift[:, 1].any())
+
     def build(self) -> None:
         theme, top, dash = self.staging.theme, self.staging.elevations[-1], self.staging.size / 75
         corners = np.array([(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)])
         up = np.array([0, 0, top])
-        lines = [mesh.dashed(corner * EDGE, corner * EDGE + up, dash, theme.muted) for corner in corners[[0, 1, 3]]]
+        lines = [mesh.dashed(corner * EDGE, corner * EDGE + up, dash, theme.muted) for corner in corners[:3]]
         lines += [
             mesh.dashed(corners[side] * HALF + up, corners[side - 1] * HALF + up, dash, theme.muted)
             for side in range(4)
@@ -57,15 +61,17 @@ class DriftMarks(Prop):
             return []
         staging = self.staging
         peak = staging.trajectory.summary.peak_roof_drift_m
-        drift = float(np.hypot(*pose.instant.drifts[staging.trajectory.structure.roof]))
+        x, y = pose.instant.drifts[staging.trajectory.structure.roof]
+        # The side view cannot show y, so its dimension measures what it does show.
+        name, drift = ("x drift", abs(x)) if self._two_way and not pose.depth else ("drift", float(np.hypot(x, y)))
         anchor = np.array([-HALF, -HALF, staging.elevations[-1] + 1.3 * self._rise])
         sides = ((0, 1), (-1, 1)) if len(staging.elevations) <= 3 else ((-0.8, 1), (-1, -1))
         return [
             Label(
-                f"drift {words.length(drift, peak)}",
+                f"{name} {words.length(drift, peak)}",
                 staging.theme.roof,
                 anchor,
                 sides,
-                f"drift {words.length(peak)}",
+                f"{name} {words.length(peak)}",
             )
         ]

@@ -44,8 +44,13 @@ class EarthProp(Prop):
         staging, theme = self.staging, self.staging.theme
         deep = staging.section_depth
         soil = deep * (_SOIL_SHARE if staging.has_soil else 1)
-        layers = [mesh.upright((-_FAR, 0), (_FAR, 0), np.array([-soil, 0]), theme.soil, (0, 0, 0))]
-        layers.append(mesh.upright((-_FAR, 0), (_FAR, 0), np.array([-deep, -soil]), theme.rock, (0, 0, 0)))
+        # In stretches, since one triangle from horizon to horizon would lose its depth to rounding.
+        outward = np.geomspace(staging.size, _FAR, 12)
+        along = np.outer([*-outward[::-1], *outward], (1, 0, 0))
+        layers = [
+            mesh.sheet([along + np.array([0, 0, z]) for z in levels], colour)
+            for levels, colour in (((-soil, 0), theme.soil), ((-deep, -soil), theme.rock))
+        ]
         self._section.load(mesh.join(layers).without_edges())
         lines = self._hatch(soil, deep)
         # Soil shears most near the rock, like the first mode of the layer.
@@ -93,7 +98,7 @@ class EarthProp(Prop):
         visible = front > -_FAR
         # In 3D the rock goes down for ever, so that the land has no floating edge.
         points = self._section.mesh.points.copy()
-        points[4:6, 2] -= 30 * staging.size * depth**2
+        points[len(points) // 2 : -len(points) // 4, 2] -= 30 * staging.size * depth**2
         self._section.reshape(points)
         self._section.show(depth, (0, front, pose.ground[2]), visible=visible)
         self._hatching.bend(np.array([pose.instant.rock - pose.ground, (0, 0, 0)]) * (1, 0, 0))

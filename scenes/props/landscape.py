@@ -15,15 +15,18 @@ from scenes.theme import Theme, mix, rgb
 
 _HORIZON = 20_000.0  # m
 _AROUND = np.linspace(0, 2 * np.pi, 33)
-_TREES = ((-8.5, 9, 1.0), (-13, 5.5, 0.8), (15, 8, 1.05), (19.5, 3, 0.85), (9, 15, 0.9), (25, 14, 1.1), (-3, 22, 1.0),
-          (33, -7, 1.0), (38, 5, 1.2), (-22, 16, 1.1), (17, 27, 1.15))  # fmt: skip
+_TREES = ((-15, 7.5, 1.0), (-19, 12, 0.85), (-27, 8, 1.1), (5, 15, 0.9), (14.5, 9, 1.0), (-38, 19, 1.2), (1, 33, 1.1),
+          (21, 7.5, 0.85), (33, 11, 1.0), (42, -2, 1.2), (-47, 3, 1.0), (19, 27, 1.15), (-62, 34, 1.3), (-9, 58, 1.2),
+          (-70, 12, 1.1), (37, 49, 1.25), (58, 22, 1.1))  # fmt: skip
+_ROAD = (-11.4, -5.2)  # m: its edges in y, the second at the yard's
 
 
 class LandscapeProp(Prop):
     def __init__(self) -> None:
         self._sky, self._town = Solid("sky", Order.SKY), Solid("town", Order.SKYLINE)
         self._land, self._trees = Solid("land", Order.LAND), Solid("trees")
-        self.solids = (self._sky, self._town, self._land, self._trees)
+        self._road, self._dashes = Solid("road", Order.PAVING), Solid("road markings", Order.MARKINGS)
+        self.solids = (self._sky, self._town, self._land, self._road, self._dashes, self._trees)
         self.shadows = (Shadow(self._trees, Order.LAND_SHADOW),)
         self._shown_for: object = None
 
@@ -35,6 +38,8 @@ class LandscapeProp(Prop):
         self._sky.load(_sky(theme))
         self._town.load(_town(theme, size))
         self._land.load(_land(theme, size))
+        for solid, shape in zip((self._road, self._dashes), _road(theme, size), strict=True):
+            solid.load(shape.unlit().without_edges())
         self._trees.load(mesh.join(_tree(theme, height).moved((x, y, 0)) for x, y, height in _TREES).without_edges())
         self._shown_for = None
 
@@ -46,9 +51,15 @@ class LandscapeProp(Prop):
         for solid in (self._sky, self._town, self._land):
             faded = mix(theme.paper, solid.mesh.colours, depth) if depth < 1 else None
             solid.show(depth, (0, 0, pose.ground[2]), visible=depth > 0, colours=faded)
+        for solid in (self._road, self._dashes):
+            faded = mix(self._land_colour(depth), solid.mesh.colours, 5 * depth - 4) if depth < 1 else None
+            solid.show(depth, pose.ground, visible=depth > 0.8 and not self.staging.has_soil, colours=faded)
         grown = np.clip(2 * depth - 1, 0.01, 1)
         self._trees.show(depth, pose.ground, np.diag([1, 1, grown]), visible=depth > 0.5)
-        self.shadows[0].show(depth, mix(theme.paper, theme.land, depth), pose.ground[2])
+        self.shadows[0].show(depth, self._land_colour(depth), pose.ground[2])
+
+    def _land_colour(self, depth: float) -> Floats:
+        return mix(self.staging.theme.paper, self.staging.theme.land, depth)
 
 
 def _rings(radii: Floats, heights: Floats) -> Floats:
@@ -67,6 +78,23 @@ def _land(theme: Theme, size: float) -> Mesh:
     radii = np.array([0, 3.5 * size, 6 * size, 11 * size, 24 * size, _HORIZON])
     colours = mix(theme.land, theme.horizon, np.array([0, 0, 0.2, 0.45, 0.7, 0.9])[:, None, None])
     return mesh.sheet(_rings(radii, 0 * radii), colours).without_edges()
+
+
+def _road(theme: Theme, size: float) -> tuple[Mesh, Mesh]:
+    """It passes the yard, and pales with the land; and its markings."""
+    reach = size * np.array([-24, -11, -6, -3.5, -1, 1, 3.5, 6, 11, 24])
+    haze = np.interp(np.abs(reach) / size, (3.5, 6, 11, 24), (0, 0.2, 0.45, 0.7))[:, None]
+    asphalt = mix(theme.paving, theme.muted, 0.32)
+
+    def strip(near: float, far: float, colour: Floats) -> Mesh:
+        return mesh.sheet([[(x, y, 0) for x in reach] for y in (near, far)], mix(colour, theme.horizon, haze))
+
+    near, far = _ROAD
+    middle, kerb = (near + far) / 2, mix(theme.paving, theme.concrete, 0.7)
+    dash = np.array([(0, -0.06, 0), (1.6, -0.06, 0), (1.6, 0.06, 0), (0, 0.06, 0)])
+    dashes = mesh.faces([dash + np.array([x, middle, 0]) for x in np.arange(-60, 60, 4)], kerb)
+    strips = [strip(near - 0.25, near, kerb), strip(near, far - 0.25, asphalt), strip(far - 0.25, far, kerb)]
+    return mesh.join(strips), dashes
 
 
 def _town(theme: Theme, size: float) -> Mesh:

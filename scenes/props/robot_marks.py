@@ -79,11 +79,13 @@ class RobotMarks(Prop):
             (self._friction, friction, 0),
             (self._demand, instant.floor_acceleration[:2] / GRAVITY, 1),
         ):
-            offset = size * (0.06 + 0.095 * gap + depth * (0.46 + 0.06 * gap))
+            offset = size * (0.06 + 0.095 * gap + depth * (0.42 + 0.03 * gap))
+            # The side view cannot show y. In 3D an arrow lies about its middle, and so stays in the close-up.
+            arrow = vector * self._metres_per_g * (1, depth)
             self._point(
                 solid,
-                pose.robot + aside * offset,
-                vector * self._metres_per_g,
+                pose.robot + aside * offset - np.append(arrow, 0) * depth / 2,
+                arrow,
                 layers.arrows and standing,
                 depth,
             )

@@ -61,16 +61,20 @@ class RubbleProp(Prop):
         if not staging.view.layers.rubble:
             return []
         foot = np.array([staging.ramp_foot, -_HALF_WIDTH, 0])
+        if len(staging.elevations) > 2:  # the heap is small in the picture, and would vanish under its labels
+            beside = np.array([staging.ramp_top[0] + _SPREAD + 0.3, 0, 0])
+            text = f"{'can' if climb.possible else 'cannot'} climb {climb.slope_deg:g}°"
+            return [Label(text, self._verdict_colour, beside, ((1, 1.2), (1, -1)))]
         clear = foot + 0.92 * RAMP_LENGTH * _direction(max(climb.limit_deg, climb.slope_deg))
-        clear[2] = min(clear[2], max(staging.ramp_top[2] + 0.5, 2.2))
+        clear[2] = min(clear[2], max(staging.ramp_top[2] + 0.5, 2.2)) + 0.15
         limit = f"{'can' if climb.possible else 'cannot'} climb: limit {words.climb_limit(climb)}"
         return [
             Label(limit, self._verdict_colour, clear, ((0.15, 1), (0.8, 1), (1, 0), (1, -1))),
             Label(
                 f"slope {climb.slope_deg:g}°",
                 staging.theme.ink,
-                foot + np.array([1.05, 0, 0]),
-                ((1, 1), (1, -1)),
+                foot + np.array([0.9, -_SPREAD * pose.depth, 0]),
+                ((0.2, -1), (1, -1), (1, 1)),
             ),
         ]
 

@@ -10,7 +10,7 @@ from scenes.solid import Order, Shadow, Solid
 from scenes.staging import HALF, Pose
 from scenes.theme import mix
 
-_CORNERS = np.array([[-HALF - 3.4, -HALF - 2.2], [HALF + 7.6, HALF + 2.2]])
+_CORNERS = np.array([[-HALF - 4.4, -HALF - 2.2], [HALF + 7.6, HALF + 2.2]])
 
 
 class YardProp(Prop):

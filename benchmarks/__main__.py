@@ -1,0 +1,12 @@
+"""Each group runs in a process of its own, so that none warms or crowds another."""
+
+import os
+import platform
+import subprocess
+import sys
+
+GROUPS = ("solver", "opensees", "film", "window")
+
+print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}\n")
+print("| What | Measured | Baseline | Ratio | Target |\n|---|---|---|---|---|", flush=True)
+sys.exit(max(subprocess.call([sys.executable, "-m", f"benchmarks.{group}"]) for group in sys.argv[1:] or GROUPS))
