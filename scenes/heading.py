@@ -20,17 +20,26 @@ class Heading:
         self._pace = "" if speed == 1 else f" at {speed:g}×"
         self._decimals = 1 if speed >= 0.5 else 2
         self.title_colour = theme.ink
+        self._without_clock: dict[tuple[float, str, str, str], Image.Image] = {}
 
     def image(self, time: float, last_time: float, backdrop: str) -> Image.Image:
+        em, theme = self._em, self._theme
+        key = (last_time, backdrop, *words.status(self._run.at(time), theme))
+        if key not in self._without_clock:
+            self._without_clock[key] = self._still_part(*key)
+        image = self._without_clock[key].copy()
+        if "clock" in self._parts:
+            text, top = self._clock(time), (self._size[1] - line_height(em)) // 2
+            write(image, self._size[0] - 0.8 * em - width_of(text, em), top, text, em, theme.ink)
+        return image
+
+    def _still_part(self, last_time: float, backdrop: str, word: str, colour: str) -> Image.Image:
         em, theme = self._em, self._theme
         image = Image.new("RGB", self._size, backdrop)
         right, top = self._size[0] - 0.8 * em, (self._size[1] - line_height(em)) // 2
         if "clock" in self._parts:
-            text = self._clock(time)
-            write(image, right - width_of(text, em), top, text, em, theme.ink)
             right -= width_of(self._clock(last_time), em) + em
         if "status" in self._parts and right > 16 * em:
-            word, colour = words.status(self._run.at(time), theme)
             small = round(0.9 * em)
             width = width_of("COLLAPSED", small, bold=True) + em
             pill = rounded(width, line_height(small), round(0.35 * em), colour).copy()

@@ -9,7 +9,8 @@ from scenes.theme import Theme, mix, rgb
 
 
 def background_of(theme: Theme, depth: float, backdrop: str | None = None) -> Floats:
-    return rgb(backdrop) if backdrop else mix(theme.paper, theme.zenith, depth)
+    """In 3D it is the near land, which fills most of a picture and costs nothing to draw this way."""
+    return rgb(backdrop) if backdrop else mix(theme.paper, theme.land, depth)
 
 
 def aim_camera(renderer: vtkRenderer, shot: Shot, site_size: float) -> None:

@@ -161,6 +161,7 @@ class Shadow:
         self._caster, self.order = caster, order
         self.actors = (_actor(caster.surface, order),)
         self.actors[0].GetMapper().ScalarVisibilityOff()
+        self.actors[0].GetProperty().BackfaceCullingOn()  # the sunlit faces alone give the whole shadow
         self._bounds: list[vtkPlane] = []
 
     def show(self, depth: float, surface: Colour, height: float, within: Floats | None = None) -> None:

@@ -63,7 +63,7 @@ def response_spectrum(
 def peak_displacements(ground: Floats, dt: float, omegas: Floats, damping: float) -> Floats:
     """Step all oscillators together at the record's own step, then search finely where a peak could hide."""
     ground = np.require(ground, requirements=["C", "W"])
-    stretch = max(32, len(ground) // 1024)
+    stretch = 4 * max(8, len(ground) // 4096)
     starts, peaks = _survey(ground, dt, omegas, float(damping), stretch)
     return _refine(ground, dt, omegas, float(damping), stretch, starts, peaks)
 
@@ -72,25 +72,36 @@ def peak_displacements(ground: Floats, dt: float, omegas: Floats, damping: float
 def _survey(ground: Floats, dt: float, omegas: Floats, damping: float, stretch: int) -> tuple[Floats, Floats]:
     """For each stretch of samples and each oscillator: the state at its start, and the largest sampled |x|."""
     count, stretches = len(omegas), (len(ground) - 2) // stretch + 1
-    m = np.empty((2, 4, count))
+    m = np.empty((8, count))
     for k in range(count):
-        m[:, :, k] = step_matrix(omegas[k], damping, dt)
-    x, v = np.zeros(count), np.zeros(count)
+        m[:, k] = step_matrix(omegas[k], damping, dt).ravel()
+    xx, xv, xs, xe, vx, vv, vs, ve = m[0], m[1], m[2], m[3], m[4], m[5], m[6], m[7]
+    padded = np.concatenate((ground, np.zeros(3)))
+    x, v, peak = np.zeros(count), np.zeros(count), np.zeros(count)
     starts, peaks = np.empty((stretches, 2, count)), np.empty((stretches, count))
     for index in range(stretches):
-        peak = np.abs(x)
         for k in range(count):
-            starts[index, 0, k], starts[index, 1, k] = x[k], v[k]
-        for step in range(index * stretch, min((index + 1) * stretch, len(ground) - 1)):
-            start, end = ground[step], ground[step + 1]
+            starts[index, 0, k], starts[index, 1, k], peak[k] = x[k], v[k], abs(x[k])
+        for step in range(index * stretch, min((index + 1) * stretch, len(ground) - 1), 4):
+            # Four steps at a time stay in the registers. Those past the record's end do not count.
+            a0, a1, a2, a3, a4 = padded[step], padded[step + 1], padded[step + 2], padded[step + 3], padded[step + 4]
+            left = len(ground) - 1 - step
             for k in range(count):  # innermost, so that the compiler steps several oscillators at once
-                x0, v0 = x[k], v[k]
-                x[k] = m[0, 0, k] * x0 + m[0, 1, k] * v0 + m[0, 2, k] * start + m[0, 3, k] * end
-                v[k] = m[1, 0, k] * x0 + m[1, 1, k] * v0 + m[1, 2, k] * start + m[1, 3, k] * end
-                peak[k] = max(peak[k], abs(x[k]))
+                row_x, row_v = (xx[k], xv[k], xs[k], xe[k]), (vx[k], vv[k], vs[k], ve[k])
+                x1, v1 = _dot(row_x, x[k], v[k], a0, a1), _dot(row_v, x[k], v[k], a0, a1)
+                x2, v2 = _dot(row_x, x1, v1, a1, a2), _dot(row_v, x1, v1, a1, a2)
+                x3, v3 = _dot(row_x, x2, v2, a2, a3), _dot(row_v, x2, v2, a2, a3)
+                x4, v4 = _dot(row_x, x3, v3, a3, a4), _dot(row_v, x3, v3, a3, a4)
+                most = max(peak[k], abs(x1), abs(x2) * (left > 1), abs(x3) * (left > 2), abs(x4) * (left > 3))
+                x[k], v[k], peak[k] = x4, v4, most
         for k in range(count):
             peaks[index, k] = peak[k]
     return starts, peaks
+
+
+@njit(cache=True, nogil=True, fastmath=True, inline="always")
+def _dot(row: tuple[float, float, float, float], x: float, v: float, start: float, end: float) -> float:
+    return row[0] * x + row[1] * v + row[2] * start + row[3] * end
 
 
 @njit(cache=True, nogil=True, fastmath=True)

@@ -44,7 +44,7 @@ class Cast:
 
     def actors(self, in_closeup: bool) -> Iterator[vtkActor]:
         props = [prop for prop in (*self.props, self.ghost) if prop.in_closeup or not in_closeup]
-        parts = [part for prop in props for part in prop.parts]
+        parts = [part for prop in props for part in prop.parts if not (in_closeup and part in prop.distant)]
         for part in sorted(parts, key=lambda part: _DRAWING_ORDER[part.order]):
             yield from part.actors
 

@@ -28,6 +28,7 @@ class LandscapeProp(Prop):
         self._road, self._dashes = Solid("road", Order.PAVING), Solid("road markings", Order.MARKINGS)
         self.solids = (self._sky, self._town, self._land, self._road, self._dashes, self._trees)
         self.shadows = (Shadow(self._trees, Order.LAND_SHADOW),)
+        self.distant = (self._town, self._road, self._dashes, self._trees, *self.shadows)
         self._shown_for: object = None
 
     def design(self) -> Hashable:
@@ -68,15 +69,15 @@ def _rings(radii: Floats, heights: Floats) -> Floats:
 
 
 def _sky(theme: Theme) -> Mesh:
-    angles = np.radians([-89, 0, 1.5, 4, 9, 18, 35])
-    colours = mix(theme.horizon, theme.zenith, np.array([0, 0, 0.12, 0.33, 0.6, 0.85, 1])[:, None, None])
+    angles = np.radians([-1, 0, 1.5, 4, 9, 18, 35, 90])
+    colours = mix(theme.horizon, theme.zenith, np.array([0, 0, 0.12, 0.33, 0.6, 0.85, 1, 1])[:, None, None])
     return mesh.sheet(_rings(_HORIZON * np.cos(angles), _HORIZON * np.sin(angles)), colours).without_edges()
 
 
 def _land(theme: Theme, size: float) -> Mesh:
-    """It pales with distance until it meets the sky."""
-    radii = np.array([0, 3.5 * size, 6 * size, 11 * size, 24 * size, _HORIZON])
-    colours = mix(theme.land, theme.horizon, np.array([0, 0, 0.2, 0.45, 0.7, 0.9])[:, None, None])
+    """The far land, which pales until it meets the sky. The near land is the background."""
+    radii = np.array([3.5 * size, 6 * size, 11 * size, 24 * size, _HORIZON])
+    colours = mix(theme.land, theme.horizon, np.array([0, 0.2, 0.45, 0.7, 0.9])[:, None, None])
     return mesh.sheet(_rings(radii, 0 * radii), colours).without_edges()
 
 

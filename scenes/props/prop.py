@@ -15,6 +15,7 @@ class Prop(ABC):
     solids: tuple[Solid, ...] = ()
     shadows: tuple[Shadow, ...] = ()
     in_closeup = True
+    distant: tuple[Solid | Shadow, ...] = ()  # parts that the close-up can do without, which saves time
     staging: Staging
     _built_for: Hashable = None
 

@@ -24,6 +24,7 @@ class YardProp(Prop):
         self._on_land = [Shadow(solid, Order.LAND_SHADOW) for solid in tall]
         self._on_paving = [Shadow(solid, Order.PAVING_SHADOW) for solid in (*tall, *low)]
         self.shadows = (*self._on_land, *self._on_paving)
+        self.distant = (*self._on_land, *self._on_paving[len(tall) :])
 
     def design(self) -> Hashable:
         return None

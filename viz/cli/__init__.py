@@ -1,5 +1,6 @@
 """The `quakerescue` command: its exit statuses, and one sentence for whatever goes wrong."""
 
+import gc
 import os
 import signal
 import sys
@@ -11,6 +12,7 @@ FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
 
 def main() -> NoReturn:
+    gc.set_threshold(100_000)  # at its default, the collector keeps interrupting the imports
     # Being terminated tidies up as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
