@@ -25,7 +25,7 @@ class Stage:
         self.renderer = renderer
         self.cast = Cast()
         self.text_size: int | None = None  # in pixels; by default it follows the picture's size
-        self.shows_note = self.shows_status = True
+        self.shows_note = self.shows_status = self.shows_scenery = True
         self.backdrop: str | None = None  # a plain colour in place of the sky and the land
         self.shot: Shot | None = None
         self.text_boxes: list[Rectangle] = []
@@ -67,7 +67,7 @@ class Stage:
     def show(self, time: float, depth: float) -> None:
         """Pose everything. `depth` runs from 0, the side view, to 1, the 3D view."""
         self._pose = self.staging.pose(time, depth)
-        self.cast.show(self._pose, surroundings=self.backdrop is None)
+        self.cast.show(self._pose, surroundings=self.backdrop is None, scenery=self.shows_scenery)
         theme = self.staging.theme
         self.renderer.SetBackground(*background_of(theme, depth, self.backdrop))
         self._lay_out(self._pose)

@@ -55,11 +55,13 @@ class Cast:
         if pinned is not None:
             self.ghost.load(pinned)
 
-    def show(self, pose: Pose, *, surroundings: bool) -> None:
+    def show(self, pose: Pose, *, surroundings: bool, scenery: bool = True) -> None:
         for prop in self.props:
             prop.show(pose)
         if not surroundings:
             self.landscape.hide()
+        for part in () if scenery else self.landscape.distant:
+            part.hide()
         if self._haunted:
             self.ghost.show(self.ghost.staging.pose(pose.instant.time, pose.depth))
         else:

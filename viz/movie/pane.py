@@ -37,6 +37,7 @@ class Pane:
         renderer = vtkRenderer()
         self._window.AddRenderer(renderer)
         self.stage = Stage(renderer)
+        self.stage.shows_scenery = quality != "draft"
         self.stage.text_size = round(em * scale)
         self._pixels = np.zeros((height, width, 4), dtype=np.uint8)
         self._buffer = numpy_to_vtk(self._pixels.reshape(-1, 4))

@@ -16,7 +16,7 @@ from viz.movie.film import Film
 _BT709 = 1
 _CONVERSION = Interpolation.AREA | Interpolation.ACCURATE_RND
 _H264 = {
-    "draft": {"preset": "ultrafast", "crf": "23"},
+    "draft": {"preset": "ultrafast", "crf": "23", "threads": "1"},
     "normal": {"preset": "veryfast", "crf": "18"},
     "high": {"preset": "slow", "crf": "15"},
 }
@@ -48,6 +48,7 @@ def video_file(path: Path, film: Film) -> Iterator[Callable[[Pixels], None]]:
                 dst_colorspace=Colorspace.ITU709,
                 dst_color_range=ColorRange.MPEG,
                 interpolation=_CONVERSION,
+                threads=1,  # it already runs beside the renderer
             )
             frame.pts = next(numbers)
             container.mux(stream.encode(frame))
