@@ -5,7 +5,6 @@ import warnings
 
 import numpy as np
 
-from physics.building.parameters import FLOOR_WIDTH
 from physics.building.structure import Structure, assemble
 from physics.building.sway import Sway, longest_sample_step, sway
 from physics.errors import InputWarning
@@ -55,4 +54,6 @@ def _footing(structure: Structure, ground: Motion, building: Sway, floor: int) -
     if floor == 0:
         return Footing(ground, np.zeros((len(ground.acceleration), 2)), 0.0, math.inf)
     level = structure.floors.start + floor - 1
-    return Footing(building.motion(level, ground), building.drift[level], structure.elevations[floor], FLOOR_WIDTH / 2)
+    return Footing(
+        building.motion(level, ground), building.drift[level], structure.elevations[floor], structure.floor_width / 2
+    )

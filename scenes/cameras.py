@@ -9,7 +9,7 @@ import numpy as np
 from physics.robots.path import Contact
 from physics.units import Floats
 from scenes.shot import Box, Shot, ease
-from scenes.staging import HALF, Pose, Staging
+from scenes.staging import Pose, Staging
 
 _SIDE = Shot((0, 0, 0), 1)
 OVERVIEW = Shot((0, 0, 0), 1, azimuth=24, elevation=12, lens=32)
@@ -39,7 +39,7 @@ class Viewfinder:
     def framing(self, direction: Shot) -> Shot:
         staging = self.staging
         below = staging.section_depth if staging.has_soil or not direction.lens else 0
-        points = np.vstack([self.subjects, [(x, -HALF - 1.4, -below) for x in (-2, 2)]])
+        points = np.vstack([self.subjects, [(x, -staging.half - 1.4, -below) for x in (-2, 2)]])
         return _framing(direction, points.round(3).tobytes(), self.aspect, self.margins, self.inset)
 
     @cached_property

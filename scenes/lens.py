@@ -19,7 +19,7 @@ def aim_camera(renderer: vtkRenderer, shot: Shot, site_size: float) -> None:
     camera.SetParallelScale(shot.extent / 2)
     camera.SetViewAngle(shot.lens or 30)
     camera.SetFocalPoint(*shot.aim)
-    camera.SetPosition(*(shot.aim + axes[2] * (shot.distance if shot.lens else 40)))
+    camera.SetPosition(*(shot.aim + axes[2] * (shot.distance if shot.lens else 40 + site_size / 4)))
     camera.SetViewUp(*axes[1])
     set_depth_range(renderer, site_size)
 
@@ -29,7 +29,7 @@ def set_depth_range(renderer: vtkRenderer, site_size: float) -> None:
     camera = renderer.GetActiveCamera()
     distance = camera.GetDistance()
     if camera.GetParallelProjection():
-        camera.SetClippingRange(distance - 39, distance + 39)
+        camera.SetClippingRange(1, 2 * distance)
     else:
         camera.SetClippingRange(max(0.04 * distance, distance - 3 * site_size), 2 * distance + 8 * site_size)
 

@@ -28,6 +28,9 @@ class Mesh:
     def turned(self, rotation: Floats) -> Self:
         return replace(self, points=self.points @ rotation.T, normals=self.normals @ rotation.T)
 
+    def widened(self, factor: float) -> Self:
+        return replace(self, points=self.points * (factor, factor, 1))
+
     def without_edges(self) -> Self:
         return replace(self, edges=_NO_EDGES)
 

@@ -25,7 +25,11 @@ class Model:
         self._cast.load(self.staging, None)
         self._base = Solid("ground")
         paving = self.staging.theme.paving
-        self._base.load(mesh.box((-HALF - 3.4, HALF + 7.6), (-HALF - 3.4, HALF + 2.2), (-0.5, 0), paving))
+        self._base.load(
+            mesh.box((-HALF - 3.4, HALF + 7.6), (-HALF - 3.4, HALF + 2.2), (-0.5, 0), paving).widened(
+                self.staging.widening
+            )
+        )
         self.pose(0)
 
     def pose(self, time: float) -> None:
@@ -52,4 +56,6 @@ class Model:
             line = shortened(text, image.width - 2 * em, em, bold=not row)
             write(image, em, 35 + row * line_height(em), line, em, theme.muted if row else theme.ink, bold=not row)
         near, far = -HALF - 2.9, -HALF - 1.1
-        return np.array([(-3.6, near, 0.02), (3.6, near, 0.02), (3.6, far, 0.02), (-3.6, far, 0.02)]), image
+        return np.array(
+            [(-3.6, near, 0.02), (3.6, near, 0.02), (3.6, far, 0.02), (-3.6, far, 0.02)]
+        ) * self.staging.widening, image

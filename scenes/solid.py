@@ -121,7 +121,7 @@ class Solid:
         colours: Floats | None = None,
     ) -> None:
         """Place it, and light it for a view of that depth. `colours` stand in for the mesh's own."""
-        self.visible = visible and len(self._points) > 0
+        self.visible = bool(visible) and len(self._points) > 0
         self.actors[0].SetVisibility(self.visible and len(self.mesh.triangles) > 0)
         self.actors[1].SetVisibility(self.visible and len(self.mesh.edges) > 0 and not (self._outlined and depth > 0.2))
         if not self.visible:

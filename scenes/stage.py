@@ -66,7 +66,7 @@ class Stage:
 
     def show(self, time: float, depth: float) -> None:
         """Pose everything. `depth` runs from 0, the side view, to 1, the 3D view."""
-        self._pose = self.staging.pose(time, depth)
+        self._pose = self.staging.pose(float(time), float(depth))  # VTK refuses NumPy's booleans
         self.cast.show(self._pose, surroundings=self.backdrop is None, scenery=self.shows_scenery)
         theme = self.staging.theme
         self.renderer.SetBackground(*background_of(theme, depth, self.backdrop))
@@ -101,7 +101,7 @@ class Stage:
     def _viewfinder(self, size: tuple[int, int], em: int, deep: bool) -> Viewfinder:
         view = self.staging.view
         if self._finder is None or self._finder_for != (size, em, deep):
-            near = (view.camera if deep else view.side_camera) in _NEAR_CAMERAS
+            near = self.staging.camera_at(deep) in _NEAR_CAMERAS
             inset = inset_box(size, em) if view.layers.closeup and not (near or view.mode_shape) else None
             margins = (
                 0.8 * em / size[0],
@@ -127,7 +127,9 @@ class Stage:
         self._legend.hide()
         if legend := self.cast.building.legend(em):
             taken.append(self._legend.show(legend, gap, size[1] - gap - legend.height))
-        lettered = self.staging.view.layers.labels and pose.depth in (0, 1)
-        labels = self.cast.labels(pose, self.shows_status) if lettered else []
+        camera = self.staging.camera_at(pose.depth)
+        lettered = self.staging.view.layers.labels and pose.depth in (0, 1) and camera != "eye"
+        wide = not (self.shot and self.staging.is_near(pose.depth) and self.shot.extent < 0.9 * self.staging.top)
+        labels = self.cast.labels(pose, self.shows_status, wide and camera != "follow") if lettered else []
         anchors = to_pixels(self.renderer, np.reshape([label.anchor for label in labels], (-1, 3)))
         self.text_boxes = self._labels.show(labels, anchors, size, em, plate, taken)

@@ -14,7 +14,7 @@ from physics.units import Floats
 from scenes.theme import THEMES, Theme
 from scenes.view import View
 
-HALF = FLOOR_WIDTH / 2
+HALF = FLOOR_WIDTH / 2  # buildings are modelled at this half width, and then widened
 RAMP_LENGTH = 3.4  # m, along the slope
 GANTRY_HEIGHT = 3.0  # m, from which a tuned mass hangs
 MODE_CYCLE = 2.0  # s that a mode shape takes on screen, whatever its period
@@ -52,6 +52,15 @@ class Staging:
     def elevations(self) -> Floats:
         return self.trajectory.structure.elevations
 
+    @cached_property
+    def half(self) -> float:
+        """Half of the floors' width."""
+        return self.trajectory.structure.floor_width / 2
+
+    @property
+    def widening(self) -> float:
+        return self.half / HALF
+
     @property
     def floor(self) -> int:
         return robot_floor(self.trajectory.scenario)
@@ -70,7 +79,7 @@ class Staging:
     def home(self) -> Floats:
         """The robot starts mid-floor. On the ground under a base slab there is no room, so it stands beside."""
         if self.floor == 0:
-            return np.array([-(HALF + 1.2 + self.robot_size) * self.trajectory.structure.isolated, 0, 0])
+            return np.array([-(self.half + 1.2 + self.robot_size) * self.trajectory.structure.isolated, 0, 0])
         return np.array([0, 0, self.elevations[self.floor]])
 
     @property
@@ -94,8 +103,20 @@ class Staging:
         return self.size * (0.27 if self.has_soil else 0.05)
 
     @property
+    def yard_depth(self) -> float:
+        """From the building's middle to the yard's front edge, where the ground is shown in section."""
+        return self.half + 2.2 * self.widening
+
+    def camera_at(self, depth: float) -> str:
+        return self.view.camera if depth >= 0.5 else self.view.side_camera
+
+    def is_near(self, depth: float) -> bool:
+        """Whether the camera comes so close to the robot that the rest of the site is out of sight."""
+        return self.camera_at(depth) in ("follow", "eye", "cinematic")
+
+    @property
     def ramp_foot(self) -> float:
-        return HALF + 1.3
+        return self.half + 1.3
 
     @property
     def ramp_top(self) -> Floats:
@@ -106,22 +127,27 @@ class Staging:
     def ground_reach(self) -> float:
         return float(np.abs(self.trajectory.ground_displacement).max())
 
+    def carried(self, pose: Pose) -> Floats:
+        """How far labels move with the ground: not at all while it only trembles, so that they can be read."""
+        return pose.ground * (self.ground_reach > 0.04 * self.size)
+
     @cached_property
     def envelope(self) -> Floats:
         """Points that a camera must keep in sight during the whole run. They move in steps as a slider moves."""
         trajectory, layers = self.trajectory, self.view.layers
         reach = self.exaggeration * trajectory.summary.peak_roof_drift_m + self.ground_reach
-        side = HALF + 1.2 * 1.5 ** max(0, math.ceil(math.log(max(reach, 1e-9) / 1.2, 1.5)))
-        front = HALF + 0.3
+        side = self.half + 1.2 * 1.5 ** max(0, math.ceil(math.log(max(reach, 1e-9) / 1.2, 1.5)))
+        front = self.half + 0.3
         points = [(x, y, z) for x in (-side, side) for y in (-front, front) for z in (0, self.top)]
+        sweep = max(0, math.ceil(self.ground_reach - 0.5))  # of everything that stands on the ground
         if layers.rubble:
             far, high = (
-                self.ramp_foot + RAMP_LENGTH + 1.3,
+                self.ramp_foot + RAMP_LENGTH + 1.3 + sweep,
                 max(2.4, math.ceil(self.ramp_top[2] * 2) / 2 + 0.5),
             )
             points += [(far, -2, 0), (far, 2, 0), (far - 1, 1, high), (self.ramp_foot + 1, 0, high)]
-        path = self.home + trajectory.robot.position
-        low, high_corner = path.min(axis=0) - self.robot_size, path.max(axis=0) + self.robot_size
+        path, room = self.home + trajectory.robot.position, self.robot_size + sweep
+        low, high_corner = path.min(axis=0) - room, path.max(axis=0) + room
         points += [(x, y, 0) for x in (min(low[0], 0), max(high_corner[0], 0)) for y in (low[1], high_corner[1])]
         return np.array(points, dtype=float)
 

@@ -108,14 +108,14 @@ DARK = Theme(
     soil="#3a332b",
     rock="#2b2e34",
     foliage="#35604f",
-    concrete="#8995a5",
+    concrete="#5d6878",
     frame="#4a86bb",
     wall="#39424f",
     glass="#b89f62",
     wood="#80694d",
     rubble="#7d7f84",
     outline="#0b0f14",
-    rubber="#1e2228",
+    rubber="#3f4754",
     brick="#8a5a48",
 )
 THEMES = {theme.name: theme for theme in (LIGHT, DARK)}

@@ -7,7 +7,8 @@ from pydantic import model_validator
 from physics.errors import InputError
 from physics.parameters import Parameter, Table
 
-FLOOR_WIDTH = 6.0  # m, in x and in y
+FLOOR_WIDTH = 6.0  # m, in x and in y, at the least
+SLENDERNESS = 7.2  # the most that a building's height may be, over its width
 STOREY_HEIGHT = 3.6  # m
 STOREY_MASS = 30_000.0  # kg
 DEFAULT_PERIOD = 0.8  # s

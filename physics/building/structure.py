@@ -12,7 +12,9 @@ import numpy as np
 
 from physics.building.parameters import (
     DEFAULT_PERIOD,
+    FLOOR_WIDTH,
     PERIODS,
+    SLENDERNESS,
     STOREY_HEIGHT,
     STOREY_MASS,
     Building,
@@ -63,6 +65,11 @@ class Structure:
     @property
     def weight(self) -> float:
         return GRAVITY * float(self.masses[: self.floors.stop].sum())
+
+    @property
+    def floor_width(self) -> float:
+        """m. It decides only where a robot falls off."""
+        return max(FLOOR_WIDTH, round(float(self.heights.sum()) / SLENDERNESS, 6))
 
     @property
     def elevations(self) -> Floats:

@@ -67,8 +67,10 @@ class Cast:
         else:
             self.ghost.hide()
 
-    def labels(self, pose: Pose, with_status: bool) -> list[Label]:
-        return [label for prop in self.props if with_status or prop is not self.robot for label in prop.labels(pose)]
+    def labels(self, pose: Pose, with_status: bool, of_the_site: bool) -> list[Label]:
+        """`of_the_site` is false for a near camera, which would show those labels through the floor."""
+        props = [prop for prop in self.props if (with_status if prop is self.robot else of_the_site)]
+        return [label for prop in props for label in prop.labels(pose)]
 
     def set_pen(self, pixels: float) -> None:
         for prop in (*self.props, self.ghost):

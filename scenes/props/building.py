@@ -86,7 +86,7 @@ class BuildingProp(Prop):
             (self.storeys, structure, outline),
             (self._fittings, mesh.join(fittings), mix(theme.wall, theme.muted, 0.55)),
         ):
-            solid.load(shape, outline=pen, skin=s_curve(staging, shape))
+            solid.load(shape.widened(staging.widening), outline=pen, skin=s_curve(staging, shape))
         self._storey_of_point = storey_of(staging, structure.points[:, 2] + 0.01)
         is_column = np.arange(len(structure.points)) < sum(len(part.points) for part in columns)
         self._tint_share = np.where(is_column, 1.0, 0.55)[:, None]

@@ -46,6 +46,7 @@ class DevicesProp(Prop):
         if scenario.building.viscous_dampers > 0:
             for storey, (foot, head) in enumerate(pairwise(staging.elevations)):
                 parts.append(_brace(theme, storey + structure.floors.start, foot, head - BEAM, (-1) ** storey))
+        parts = [(shape.widened(staging.widening), skin) for shape, skin in parts]
         if structure.has_tuned_mass:
             parts += _pendulum(theme, structure.roof + 1, staging.elevations[-1], scenario.tuned_mass.mass)
         self.solid.load(
@@ -63,9 +64,16 @@ class DevicesProp(Prop):
         labels = []
         if structure.isolated:
             name = f"{staging.trajectory.scenario.isolator.kind} bearings".replace("n-p", "n p")
-            labels.append(Label(name, staging.theme.muted, np.array([-HALF - 0.8, -HALF, 0.6]), ((-1, 0.5),)))
+            labels.append(
+                Label(
+                    name,
+                    staging.theme.muted,
+                    staging.carried(pose) + np.array([-staging.half - 0.8, -staging.half, 0.6]),
+                    ((-1, 0.5),),
+                )
+            )
         if structure.has_tuned_mass:
-            anchor = np.array([0, _GANTRY_Y, staging.elevations[-1] + GANTRY_HEIGHT])
+            anchor = staging.carried(pose) + np.array([0, _GANTRY_Y, staging.elevations[-1] + GANTRY_HEIGHT])
             labels.append(Label("tuned mass", staging.theme.muted, anchor))
         return labels
 

@@ -36,19 +36,19 @@ class DriftMarks(Prop):
             mesh.dashed(corners[side] * HALF + up, corners[side - 1] * HALF + up, dash, theme.muted)
             for side in range(4)
         ]
-        self._outline.load(mesh.join(lines))
+        self._outline.load(mesh.join(lines).widened(self.staging.widening))
         self._dimension.load(mesh.segments(np.zeros((5, 2, 3)), theme.roof))
 
     @property
     def _rise(self) -> float:
-        return 0.04 * self.staging.size
+        return 0.04 * min(self.staging.size, max(12.0, 0.8 * self.staging.top))
 
     def show(self, pose: Pose) -> None:
         staging, view = self.staging, self.staging.view
         # In the side view they come forward, so that nothing hides them.
         forward = pose.ground - np.array([0, 8 * (1 - pose.depth) ** 8, 0])
         self._outline.show(pose.depth, forward, visible=view.layers.outline)
-        rest = np.array([-HALF, -HALF, staging.elevations[-1]])
+        rest = np.array([-staging.half, -staging.half, staging.elevations[-1]])
         moved = rest + pose.joints[staging.trajectory.structure.roof + 1]
         up, slash = np.array([0, 0, self._rise]), np.array([1, 0, 1]) * 0.14 * self._rise
         lines = [(end + 0.12 * up, end + 1.25 * up) for end in (rest, moved)]
@@ -64,7 +64,9 @@ class DriftMarks(Prop):
         x, y = pose.instant.drifts[staging.trajectory.structure.roof]
         # The side view cannot show y, so its dimension measures what it does show.
         name, drift = ("x drift", abs(x)) if self._two_way and not pose.depth else ("drift", float(np.hypot(x, y)))
-        anchor = np.array([-HALF, -HALF, staging.elevations[-1] + 1.3 * self._rise])
+        anchor = staging.carried(pose) + np.array(
+            [-staging.half, -staging.half, staging.elevations[-1] + 1.3 * self._rise]
+        )
         sides = ((0, 1), (-1, 1)) if len(staging.elevations) <= 3 else ((-0.8, 1), (-1, -1))
         return [
             Label(

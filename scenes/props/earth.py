@@ -10,11 +10,10 @@ from scenes.mesh import Mesh
 from scenes.props.prop import Prop
 from scenes.shot import ease
 from scenes.solid import Order, Skin, Solid
-from scenes.staging import HALF, Pose, Staging
+from scenes.staging import Pose, Staging
 from scenes.stickers import Label
 from scenes.theme import mix
 
-_CUT = HALF + 2.2  # m in front of the building's middle
 _SOIL_SHARE = 0.78  # of the section's depth; the rest is rock
 _FAR = 20_000.0
 
@@ -22,8 +21,8 @@ _FAR = 20_000.0
 def front_edge(staging: Staging, depth: float) -> float:
     """Where the land is cut off. The cut slides out of sight as the view gains depth, unless it shows soil."""
     if staging.has_soil:
-        return -_CUT
-    return -_CUT - 2 * staging.size * depth**2 if depth < 0.8 else -_FAR
+        return -staging.yard_depth
+    return -staging.yard_depth - 2 * staging.size * depth**2 if depth < 0.8 else -_FAR
 
 
 class EarthProp(Prop):
@@ -89,7 +88,9 @@ class EarthProp(Prop):
         """Under the section in the side view; in 3D it lies on the ground in front of the building."""
         staging = self.staging
         share = 0.0 if staging.has_soil else ease(pose.depth)
-        place = np.array([0, -_CUT + share * 1.1, -staging.section_depth * (1 - share) + share * pose.ground[2]])
+        place = np.array(
+            [0, -staging.yard_depth + share * 1.1, -staging.section_depth * (1 - share) + share * pose.ground[2]]
+        )
         return place, mesh.rotation(0, -90 * share)
 
     def show(self, pose: Pose) -> None:
@@ -106,8 +107,9 @@ class EarthProp(Prop):
         place, turn = self._ruler_place(pose)
         shown = staging.view.layers.grid and not staging.view.mode_shape
         self._ruler.show(depth, place, turn, visible=shown)
-        near = staging.view.camera in ("follow", "eye", "cinematic") and depth > 0
-        self._pointer.show(depth, place + pose.instant.rock * (1, 0, 0), turn, visible=shown and not near)
+        self._pointer.show(
+            depth, place + pose.instant.rock * (1, 0, 0), turn, visible=shown and not (staging.is_near(1) and depth > 0)
+        )
 
     def labels(self, pose: Pose) -> list[Label]:
         staging, theme = self.staging, self.staging.theme
@@ -133,5 +135,7 @@ class EarthProp(Prop):
         if staging.has_soil:
             soil = staging.trajectory.scenario.soil
             text = f"soft soil, {soil.thickness:g} m (not to scale)"
-            labels.append(Label(text, theme.ground, np.array([0, -_CUT, -0.4 * staging.section_depth]), ((0, 0),)))
+            labels.append(
+                Label(text, theme.ground, np.array([0, -staging.yard_depth, -0.4 * staging.section_depth]), ((0, 0),))
+            )
         return labels

@@ -30,7 +30,7 @@ class GhostProp(Prop):
             rises = np.outer([*column_levels(foot, head, len(staging.elevations) - 1), head], (0, 0, 1))
             lines += [mesh.polyline(corner * EDGE + rises, colour) for corner in ring[:4]]
             lines.append(mesh.polyline(ring * HALF + rises[-1], colour))
-        frame = mesh.join(lines)
+        frame = mesh.join(lines).widened(staging.widening)
         self._frame.load(frame, skin=s_curve(staging, frame))
         robot = staging.trajectory.scenario.robot
         x, y = 0.72 * robot.wheelbase, 0.6 * robot.track

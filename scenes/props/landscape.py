@@ -18,7 +18,7 @@ _AROUND = np.linspace(0, 2 * np.pi, 33)
 _TREES = ((-15, 7.5, 1.0), (-19, 12, 0.85), (-27, 8, 1.1), (5, 15, 0.9), (14.5, 9, 1.0), (-38, 19, 1.2), (1, 33, 1.1),
           (21, 7.5, 0.85), (33, 11, 1.0), (42, -2, 1.2), (-47, 3, 1.0), (19, 27, 1.15), (-62, 34, 1.3), (-9, 58, 1.2),
           (-70, 12, 1.1), (37, 49, 1.25), (58, 22, 1.1))  # fmt: skip
-_ROAD = (-11.4, -5.2)  # m: its edges in y, the second at the yard's
+_ROAD_WIDTH = 6.2  # m
 
 
 class LandscapeProp(Prop):
@@ -32,16 +32,18 @@ class LandscapeProp(Prop):
         self._shown_for: object = None
 
     def design(self) -> Hashable:
-        return self.staging.size, self.staging.has_soil
+        return self.staging.size, self.staging.has_soil, self.staging.widening
 
     def build(self) -> None:
         theme, size = self.staging.theme, self.staging.size
         self._sky.load(_sky(theme))
         self._town.load(_town(theme, size))
         self._land.load(_land(theme, size))
-        for solid, shape in zip((self._road, self._dashes), _road(theme, size), strict=True):
+        for solid, shape in zip((self._road, self._dashes), _road(theme, size, self.staging.yard_depth), strict=True):
             solid.load(shape.unlit().without_edges())
-        self._trees.load(mesh.join(_tree(theme, height).moved((x, y, 0)) for x, y, height in _TREES).without_edges())
+        wide = self.staging.widening
+        trees = (_tree(theme, height * wide**0.7).moved((wide * x, wide * y, 0)) for x, y, height in _TREES)
+        self._trees.load(mesh.join(trees).without_edges())
         self._shown_for = None
 
     def show(self, pose: Pose) -> None:
@@ -81,7 +83,7 @@ def _land(theme: Theme, size: float) -> Mesh:
     return mesh.sheet(_rings(radii, 0 * radii), colours).without_edges()
 
 
-def _road(theme: Theme, size: float) -> tuple[Mesh, Mesh]:
+def _road(theme: Theme, size: float, yard_depth: float) -> tuple[Mesh, Mesh]:
     """It passes the yard, and pales with the land; and its markings."""
     reach = size * np.array([-24, -11, -6, -3.5, -1, 1, 3.5, 6, 11, 24])
     haze = np.interp(np.abs(reach) / size, (3.5, 6, 11, 24), (0, 0.2, 0.45, 0.7))[:, None]
@@ -90,7 +92,7 @@ def _road(theme: Theme, size: float) -> tuple[Mesh, Mesh]:
     def strip(near: float, far: float, colour: Floats) -> Mesh:
         return mesh.sheet([[(x, y, 0) for x in reach] for y in (near, far)], mix(colour, theme.horizon, haze))
 
-    near, far = _ROAD
+    near, far = -yard_depth - _ROAD_WIDTH, -yard_depth
     middle, kerb = (near + far) / 2, mix(theme.paving, theme.concrete, 0.7)
     dash = np.array([(0, -0.06, 0), (1.6, -0.06, 0), (1.6, 0.06, 0), (0, 0.06, 0)])
     dashes = mesh.faces([dash + np.array([x, middle, 0]) for x in np.arange(-60, 60, 4)], kerb)

@@ -11,7 +11,7 @@ from scenes.mesh import Mesh
 from scenes.props.building import floor_colour
 from scenes.props.prop import Prop
 from scenes.solid import Order, Shadow, Solid
-from scenes.staging import HALF, Pose
+from scenes.staging import Pose
 from scenes.stickers import Label
 from scenes.theme import Theme, mix, rgb
 
@@ -40,11 +40,11 @@ class RoverProp(Prop):
         self._body.show(pose.depth, pose.robot, pose.robot_turn, visible=not staging.view.mode_shape)
         if staging.floor == 0 or pose.instant.contact is Contact.FALLEN:
             self._on_floor.hide()
-            indoors = staging.floor == 0 and np.abs(pose.robot[:2]).max() < HALF
+            indoors = staging.floor == 0 and np.abs(pose.robot[:2]).max() < staging.half
             self._on_ground.show(pose.depth, rgb(staging.theme.paving) * (0.8 if indoors else 1), pose.ground[2])
         else:
             self._on_ground.hide()
-            slab = pose.home[:2] + np.array([[-HALF], [HALF]])
+            slab = pose.home[:2] + np.array([[-staging.half], [staging.half]])
             self._on_floor.show(pose.depth, floor_colour(staging, staging.floor), pose.home[2] + 0.002, slab)
 
     def labels(self, pose: Pose) -> list[Label]:
@@ -53,11 +53,17 @@ class RoverProp(Prop):
             return []
         word, colour = words.status(pose.instant, staging.theme)
         text = "building collapsed" if pose.instant.collapsed else f"robot {word.lower()}"
-        if len(staging.elevations) > 3 and pose.instant.contact is not Contact.FALLEN and staging.home[0] == 0:
+        if (
+            len(staging.elevations) > 3
+            and not staging.is_near(pose.depth)
+            and pose.instant.contact is not Contact.FALLEN
+            and staging.home[0] == 0
+        ):
             # On a tall building it is a speck, so the label stands beside its floor and points at it.
-            beside = staging.home + np.array([staging.envelope[:8, 0].max(), -HALF, 0.3])
+            beside = staging.home + np.array([staging.envelope[:8, 0].max(), -staging.half, 0.3])
             return [Label(f"◂ {text}", colour, beside, ((1, 0),), "◂ robot gripping")]
-        above = pose.robot + np.array([0, 0, staging.robot_height + 0.08])
+        behind = 0.5 * staging.robot_size * (staging.camera_at(pose.depth) == "top")
+        above = pose.robot + np.array([0, behind, staging.robot_height + 0.08])
         return [Label(text, colour, above, ((0, 1), (0.8, 1), (0, 3)), "robot gripping")]
 
 

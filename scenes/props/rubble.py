@@ -60,9 +60,9 @@ class RubbleProp(Prop):
         staging, climb = self.staging, self.staging.trajectory.climb
         if not staging.view.layers.rubble:
             return []
-        foot = np.array([staging.ramp_foot, -_HALF_WIDTH, 0])
+        foot = staging.carried(pose) + np.array([staging.ramp_foot, -_HALF_WIDTH, 0])
         if len(staging.elevations) > 2:  # the heap is small in the picture, and would vanish under its labels
-            beside = np.array([staging.ramp_top[0] + _SPREAD + 0.3, 0, 0])
+            beside = staging.carried(pose) + np.array([staging.ramp_top[0] + _SPREAD + 0.3, 0, 0])
             text = f"{'can' if climb.possible else 'cannot'} climb {climb.slope_deg:g}°"
             return [Label(text, self._verdict_colour, beside, ((1, 1.2), (1, -1)))]
         clear = foot + 0.92 * RAMP_LENGTH * _direction(max(climb.limit_deg, climb.slope_deg))

@@ -27,14 +27,15 @@ class YardProp(Prop):
         self.distant = (*self._on_land, *self._on_paving[len(tall) :])
 
     def design(self) -> Hashable:
-        return None
+        return self.staging.widening
 
     def build(self) -> None:
         theme = self.staging.theme
-        (left, front), (right, back) = _CORNERS
+        (left, front), (right, back) = self._corners = _CORNERS * self.staging.widening
         corners = [[(left, front, 0), (right, front, 0), (right, back, 0), (left, back, 0)]]
         self._paving.load(mesh.faces(corners, theme.paving).unlit().without_edges())
-        xs, ys = np.arange(np.ceil(left), right), np.arange(np.ceil(front), back)
+        step = 1 if right < 16 else 5
+        xs, ys = (step * np.arange(np.ceil(low / step), high / step) for low, high in self._corners.T)
         lines = [[(x, front, 0), (x, back, 0)] for x in xs] + [[(left, y, 0), (right, y, 0)] for y in ys]
         self._grid.load(mesh.segments(lines, mix(theme.paving, theme.muted, 0.3)))
 
@@ -45,4 +46,4 @@ class YardProp(Prop):
         for shadow in self._on_land:
             shadow.show(depth, mix(theme.paper, theme.land, depth), level)
         for shadow in self._on_paving:
-            shadow.show(depth, theme.paving, level, _CORNERS + pose.ground[:2])
+            shadow.show(depth, theme.paving, level, self._corners + pose.ground[:2])

@@ -46,6 +46,10 @@ def test_a_robot_that_slides_over_the_edge_fell():
     assert trajectory.robot.position[-1, 2] == pytest.approx(-3.6)
 
 
+def test_a_tower_has_wider_floors():
+    assert [run(building={"storeys": count}, duration=1).structure.floor_width for count in (1, 12, 60)] == [6, 6, 30]
+
+
 @given(st.floats(0.02, 1.5), st.floats(0.2, 1.5), st.floats(0.1, 1.2), st.floats(0, 60))
 def test_climb_limit_is_the_smaller_angle(friction, wheelbase, height, slope):
     robot = {"friction": friction, "wheelbase": wheelbase, "com_height": height}

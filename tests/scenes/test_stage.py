@@ -3,12 +3,16 @@ from typing import get_args
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, reject
 from hypothesis import strategies as st
 from support import differing, near_colour, preset_run, run
 
 import scenes
+from physics import InputError, Scenario
+from physics.parameters import declarations
 from physics.storage import preset_files
+from scenes.graphs import GRAPHS, charts_of
+from scenes.graphs.board import Board
 from scenes.lettering import overlap
 from scenes.staging import staged
 from scenes.theme import DARK, LIGHT
@@ -110,6 +114,28 @@ def test_a_picture_does_not_depend_on_what_was_shown_before(pane, other, depth, 
     picture(pane, preset_run(other), depth, time)
     assert np.array_equal(before, picture(pane, preset_run("resonant"), 1, 5))
     assert pane.stage.renderer.GetViewProps().GetNumberOfItems() == actors
+
+
+SLIDERS = [declared for declared in declarations(Scenario) if declared.parameter.slider]
+
+
+@given(
+    st.sampled_from(list(preset_files())),
+    st.lists(st.tuples(st.sampled_from(SLIDERS), st.booleans()), max_size=6),
+    st.sampled_from(get_args(Camera)),
+    st.sampled_from(["plain", "drift", "damage"]),
+)
+def test_any_extremes_of_the_sliders_can_be_drawn(pane, preset, picks, camera, colouring):
+    changes = {declared.key: declared.parameter.slider[high] for declared, high in picks}
+    try:
+        trajectory = run(preset, **changes | {"duration": 5})
+    except InputError:
+        reject()
+    for depth, time in zip(np.array([0, 0.4, 1]), np.array([0, 2.5, trajectory.duration]), strict=True):
+        pixels = picture(pane, trajectory, depth, time, preset_run(preset), camera=camera, colouring=colouring)
+        assert pixels.std() > 5
+        assert not any(overlap(*pair) for pair in itertools.combinations(pane.stage.text_boxes, 2))
+    assert Board(charts_of(trajectory, GRAPHS, preset_run(preset)), LIGHT, (900, 600), 12, 3).image(2.5).std() > 5
 
 
 def test_a_scene_draws_into_any_plotter():

@@ -34,6 +34,7 @@ class Composer:
         for index, (run, area) in enumerate(zip(film.runs, layout.headings, strict=False)):
             # Two runs share one clock, and the second has its curves' colour.
             parts = film.parts - {"clock"} if index < len(layout.headings) - 1 else film.parts
+            parts -= {"status"} if film.view.mode_shape else set()
             self._headings.append(Heading(run, self._theme, area.size, layout.em, parts, film.schedule.speed))
             self._headings[-1].title_colour = self._theme.ghost if index else self._theme.ink
         self.panes = [[Pane(area.size, layout.em, film.quality) for area in areas] for areas in layout.panes]
