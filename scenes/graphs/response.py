@@ -35,28 +35,38 @@ def resonance(run: Trajectory) -> Chart:
     peaks = np.outer(natural, np.concatenate([1 - near, [1], 1 + near]))
     frequencies = np.unique(np.concatenate([np.geomspace(low, high, 200), peaks.ravel(), shown]))
     gain = structure.resonance(frequencies)
-    curves = [Curve("roof", frequencies, gain, "with damper" * structure.has_tuned_mass, 1.2, main=True)]
-    if structure.has_tuned_mass:
-        bare = assemble(scenario.building, scenario.isolator, TunedMass())
-        around = np.union1d(frequencies, 1 / bare.periods)
-        curves.append(Curve("muted", around, bare.resonance(around), "without", 0.8, dashed=True))
+    curves = [Curve("roof", frequencies, gain, weight=1.2, main=True)]
     if scenario.soil.thickness:
         soil = np.abs(scenario.soil.transfer(frequencies))
         curves.append(Curve("ground", frequencies, soil, "soil over rock", 0.8))
     top = min(reach(*(curve.y for curve in curves), least=2, room=1.18), _TALLEST_PEAK)
 
+    without: tuple[Mark, ...] = ()
+    if structure.has_tuned_mass:
+        bare = assemble(scenario.building, scenario.isolator, TunedMass())
+        around, first = np.union1d(frequencies, 1 / bare.periods), 1 / bare.periods[:1]
+        tallest = float(bare.resonance(first)[0])
+        top = min(max(top, 1.18 * tallest), 1.8 * top)  # the whole of that peak would flatten the split one
+        note = Dot("muted", first[0], min(tallest, top), f"no damper: {_factor(tallest)}")
+        without = (Curve("muted", around, bare.resonance(around), weight=0.8, dashed=True), note)
+
     def marker(time: float) -> tuple[Mark, ...]:
         now = frequency(time)
         height = float(np.interp(now, frequencies, gain))
-        factor = f"×{words.figures(height)}" if height < 1e5 else "no limit"
-        return upright("ground", now), Dot("ground", now, min(height, top), f"{now:.3g} Hz: {factor}", True)
+        return upright("ground", now), Dot("ground", now, min(height, top), f"{now:.3g} Hz: {_factor(height)}", True)
 
     sweeps = frequency(0) != frequency(run.duration)
     still = marker(0) if tone and not sweeps else ()
-    plot = Plot(Scale("Drift ÷ ground", "", 0, top), (*curves, *still), marker if sweeps else lambda _time: ())
+    plot = Plot(
+        Scale("Drift ÷ ground", "", 0, top), (*curves, *still, *without), marker if sweeps else lambda _time: ()
+    )
     yields = structure.plastic_stiffness.any()
     title = "Resonance curve" + (", linearised" if yields else "")
     return Chart(title, Scale("Frequency", "Hz", low, high, log=True, sets="ground.frequency"), (plot,))
+
+
+def _factor(gain: float) -> str:
+    return f"×{words.figures(gain)}" if gain < 1e5 else "no limit"
 
 
 def spectrum(run: Trajectory) -> Chart:

@@ -35,7 +35,11 @@ class Ruler:
     def titles(self) -> tuple[str, ...]:
         """From the fullest to the shortest."""
         name, unit = self.scale.name, self.unit[0]
-        return (f"{name} ({unit})", unit) if unit else (name, "ratio" if "÷" in name else "")
+        return (
+            (f"{name} ({unit})", f"{name.replace('Acceleration', 'Accel.')} ({unit})", unit)
+            if unit
+            else (name, "ratio" if "÷" in name else "")
+        )
 
     def _straightened(self, values: ArrayLike) -> Floats:
         return np.log(np.maximum(values, 1e-300)) if self.scale.log else np.asarray(values, dtype=float)

@@ -67,7 +67,7 @@ class DriftMarks(Prop):
         anchor = staging.carried(pose) + np.array(
             [-staging.half, -staging.half, staging.elevations[-1] + 1.3 * self._rise]
         )
-        sides = ((0, 1), (-1, 1)) if len(staging.elevations) <= 3 else ((-0.8, 1), (-1, -1))
+        sides = ((0, 1), (-1, 1)) if len(staging.elevations) <= 3 else ((-0.8, 1), (-1, -1), (0.6, 1), (-1.2, -4))
         return [
             Label(
                 f"{name} {words.length(drift, peak)}",

@@ -87,7 +87,7 @@ def _road(theme: Theme, size: float, yard_depth: float) -> tuple[Mesh, Mesh]:
     """It passes the yard, and pales with the land; and its markings."""
     reach = size * np.array([-24, -11, -6, -3.5, -1, 1, 3.5, 6, 11, 24])
     haze = np.interp(np.abs(reach) / size, (3.5, 6, 11, 24), (0, 0.2, 0.45, 0.7))[:, None]
-    asphalt = mix(theme.paving, theme.muted, 0.32)
+    asphalt = mix(theme.paving, theme.outline, 0.24)
 
     def strip(near: float, far: float, colour: Floats) -> Mesh:
         return mesh.sheet([[(x, y, 0) for x in reach] for y in (near, far)], mix(colour, theme.horizon, haze))

@@ -37,7 +37,9 @@ class Composer:
             parts -= {"status"} if film.view.mode_shape else set()
             self._headings.append(Heading(run, self._theme, area.size, layout.em, parts, film.schedule.speed))
             self._headings[-1].title_colour = self._theme.ghost if index else self._theme.ink
-        self.panes = [[Pane(area.size, layout.em, film.quality) for area in areas] for areas in layout.panes]
+        shared = sum(map(len, layout.panes)) > 1
+        em = max(10, round(0.82 * layout.em)) if shared else layout.em
+        self.panes = [[Pane(area.size, em, film.quality) for area in areas] for areas in layout.panes]
         for run, panes in zip(film.runs, self.panes, strict=False):
             for pane in panes:
                 pane.stage.shows_note, pane.stage.shows_status = "note" in film.parts, "status" in film.parts
