@@ -1,6 +1,7 @@
 """Reading users' files, and writing so that a failure loses nothing."""
 
 import os
+import re
 import secrets
 import tomllib
 from collections.abc import Collection, Iterator
@@ -40,10 +41,12 @@ def read_toml(path: Path, newest_format: int) -> dict[str, Any]:
     text = decode(read_bytes(path, MAX_TOML_BYTES))
     if text is None:
         raise InputError(f"{path.name} is not a text file; save it as TOML in UTF-8.")
+    if not text.strip():
+        raise InputError(f"{path.name} is empty; choose another file.")
     try:
-        tables = {key.lower(): value for key, value in tomllib.loads(text).items()}
+        tables = {key.lower(): value for key, value in tomllib.loads(re.sub(r"\r\n?", "\n", text)).items()}
     except tomllib.TOMLDecodeError as error:
-        cause = str(error).replace("end of document", f"line {max(len(text.splitlines()), 1)}")
+        cause = str(error).replace("at end of document", f"at line {max(len(text.splitlines()), 1)}")
         raise InputError(f"{path.name} is not valid TOML: {cause}; correct that line.") from None
     version = tables.pop("format", 1)
     if type(version) is not int or version < 1:

@@ -63,6 +63,11 @@ def test_table_gives_the_same_numbers_as_a_clean_one(name):
     assert_is_the_wave(read(SAME[name]))
 
 
+def test_named_axes_go_to_their_axes_in_any_order():
+    record = read(table("t (s),Z (g),y (g),acc_x (g)", "{t:.2f},{a:.5f},{a:.5f},{a:.5f}"))
+    assert [channel.name for channel in record.components()] == ["acc_x (g)", "y (g)", "Z (g)"]
+
+
 def test_workbook_with_a_title_and_empty_rows():
     book = openpyxl.Workbook()
     for row in [["My earthquake"], [], [None, "time (s)", "acc (g)"], *zip([None] * 240, TIME, VALUES, strict=True)]:
@@ -102,6 +107,8 @@ REFUSED = {
     "runs backwards on line 52": with_line(52, "0.50,0.1"),
     "gap of 0.04 s before line 52": with_line(52, None),
     "head their column 'time \\(ms\\)'": table("time,acceleration (g)", "{ms:.0f},{a:.5f}"),
+    "'ca. 0.00' among its values on line 2": with_line(2, "ca. 0.00,0.02"),
+    "one column that only rises": table(row="{t:.2f},"),
     "is empty": "\n",
     "no table of numbers": "Dear diary,\nnothing shook.\n",
 }

@@ -88,6 +88,7 @@ BAD_INPUT = {
     "simulate gone.AT2": "gone.AT2 does not exist",
     "simulate short.AT2": "declares 500 values but holds 240",
     "simulate broken.toml": "line 3",
+    "simulate empty.toml": "is empty",
     "simulate newer.toml": "has format 2",
     "simulate bare.txt": "--set ground.units=g --set ground.dt=0.01",
     "record bare.txt": "--units g --dt 0.01",
@@ -112,6 +113,7 @@ def test_bad_input_gets_one_line_and_status_2(line, capsys):
     files = {
         "short.AT2": at2_text(wave()[1], declared=500),
         "broken.toml": "format = 1\n[robot]\nfriction = = 2\n",
+        "empty.toml": "",
         "newer.toml": "format = 2\n",
         "bare.txt": "\n".join(map(str, wave()[1])),
     }

@@ -163,10 +163,21 @@ def _extent(source: Source, layout: _Layout) -> tuple[int, int]:
         cells = list(filter(None, layout.cells(source.lines[index][:100_000])))
         return len(cells) <= 2 and bool(re.fullmatch(r"[1-9]\d+", cells[0])) and not is_whole(index)
 
+    def is_spoilt(index: int) -> bool:
+        """A row of data but for its first cell, which would otherwise pass for a heading."""
+        cells = layout.cells(source.lines[index][:100_000])
+        if _COMMENT(source.lines[index]) or len(cells) != layout.width or len(layout.columns) < 2:
+            return False
+        lead, *rest = (cells[column] for column in layout.columns)
+        fractions = all(_NUMBER(cell) and re.search(r"[.,]", cell) for cell in rest)
+        return fractions and not _NUMBER(lead) and bool(re.search(r"\d", lead))
+
     indices = range(len(source.lines))
     first = next((index for index in indices if is_data(index) and not is_title(index)), None)
     if first is None:
         raise NotAcceleration(f"{source.name} holds no rows of numbers; save it as time and acceleration.")
+    if first and is_spoilt(first - 1):
+        first -= 1
     last = next(index for index in reversed(indices) if is_data(index))
     if any(re.search(r"\d", line) and not _COMMENT(line) for line in source.lines[last + 1 :]):
         source.caution(f"has text after line {last + 1}, which is left out.")

@@ -57,6 +57,10 @@ _UP = re.compile(r"\b(up|u-?d\d?|ver(t(ical|ikal)?)?|vrt|v|z|[a-z][nhlg]z|(acc?|
 _DOWN = re.compile(r"\b(down|dwn|dn)\b")
 
 
+def _named_for(axis: str, channel: Channel) -> bool:
+    return bool(re.search(rf"\b(acc?|accel|a|g)?{axis}\b", channel.name.lower().replace("_", " ")))
+
+
 def oriented(name: str, dt: float, acceleration: Floats, direction: str | None = None) -> Channel:
     """A channel that is vertical if `direction`, by default its name, says so."""
     words = (name if direction is None else direction).lower().replace("_", " ")
@@ -79,9 +83,11 @@ class Record:
         """The channels for x, y and z: two horizontals and the vertical. A lone channel is x."""
         if len(self.channels) == 1:
             return [self.channels[0], None, None]
-        horizontals = (channel for channel in self.channels if not channel.vertical)
-        vertical = next((channel for channel in self.channels if channel.vertical), None)
-        return [next(horizontals, None), next(horizontals, None), vertical]
+        horizontals = [channel for channel in self.channels if not channel.vertical]
+        x, y = (*horizontals, None, None)[:2]
+        if x and y and _named_for("y", x) and _named_for("x", y):
+            x, y = y, x
+        return [x, y, next((channel for channel in self.channels if channel.vertical), None)]
 
     def channel(self, name: str | None = None) -> Channel:
         """The channel with that name, or with that word in its name; by default the first horizontal one."""

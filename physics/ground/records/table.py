@@ -26,6 +26,8 @@ def read(source: Source) -> Record:
     text = "\n".join(grid.header)
     if len(grid.values) < 2 and grid.values.size < 4:
         raise source.problem("holds fewer than two samples; check that it is whole.")
+    if grid.values.shape[1] == 1 and len(grid.values) > 9 and (np.diff(grid.values[:, 0]) > 0).all():
+        raise NotAcceleration(f"{source.name} holds one column that only rises, like a clock; add the acceleration.")
     names = grid.names or [""] * grid.values.shape[1]
     roles = _roles(grid)
     columns = _acceleration_columns(source, roles, text)
