@@ -9,7 +9,7 @@ import sys
 import time
 
 import psutil
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from pyvistaqt import QtInteractor
@@ -38,7 +38,7 @@ plotter.add_mesh(pyvista.Box())
 plotter.app_window.show()
 plotter.app.exec()
 """
-_OURS = "import sys, viz.cli; viz.cli.run([])"
+_OURS = "import viz.cli; viz.cli.main()"
 
 
 def until_shown(viewport, change):
@@ -94,7 +94,8 @@ def frames(window, mode):
 def paused(window):
     settle(window)
     before = time.process_time()
-    QTest.qWait(2000)
+    QTimer.singleShot(2000, (loop := QEventLoop()).quit)
+    loop.exec()
     report("Processor use while paused", f"{(time.process_time() - before) / 2:.1%}", target="none")
 
 

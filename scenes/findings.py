@@ -18,7 +18,7 @@ def findings(run: Trajectory) -> dict[str, str]:
     }
     if len(summary.peak_storey_drifts_m) > 1:
         worst = summary.peak_storey_drifts_m / run.structure.heights
-        rows["Worst storey"] = f"no. {worst.argmax() + 1}: {100 * worst.max():.2f}%"
+        rows["Worst storey"] = f"{100 * worst.max():.2g}% in {worst.argmax() + 1}"
     rows["Shear ÷ weight"] = words.figures(summary.peak_base_shear_ratio)
     if summary.storey_ductilities:
         rows["Largest ductility"] = words.figures(max(summary.storey_ductilities))

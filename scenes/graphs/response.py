@@ -93,7 +93,7 @@ def spectrum(run: Trajectory) -> Chart:
     scale = Scale("Pseudo-accel.", "g", 0, reach(*(curve.y for curve in curves), least=0.01, room=1.2))
     sets = "isolator.period" if run.structure.isolated else "building.period"
     return Chart(
-        f"Spectrum, {100 * damping:.3g}% damped{along(direction)}",
+        f"Spectrum, {100 * damping:.3g}%{along(direction) or ' damped'}",
         Scale("Period", "s", low, high, log=True, sets=sets),
         (Plot(scale, tuple(marks)),),
     )

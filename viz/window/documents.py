@@ -11,6 +11,7 @@ from physics.ground.records.record import MissingDetail
 from physics.ground.records.siblings import with_siblings
 from physics.storage import load
 from scenes.theme import THEMES
+from scenes.view import with_view
 from viz.lessons import is_lesson
 from viz.problems import sentence_for
 from viz.window.dialogs.records import DetailsDialog, SiblingsDialog
@@ -84,12 +85,12 @@ class Documents(QObject):
             self.remember(path)
 
     def use_record(self, changes: dict[str, object]) -> None:
-        """The building and the robot stay. Where no work is at stake, it does not count as a change to save."""
+        """The building, the robot and the view stay. Where no work is at stake, it does not count as a change to save."""
         session = self._session
         if session.modified or session.origin.path:
             session.change(changes)
         else:
-            session.open(load(session.scenario, changes))
+            session.open(load(with_view(session.scenario, session.view), changes))
 
     def save(self) -> bool:
         path = self._session.origin.path

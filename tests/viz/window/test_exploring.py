@@ -120,7 +120,7 @@ def test_every_mode_can_be_reached_and_one_click_tunes_to_it(user):
     assert user.session.scenario.ground.frequency > 1 / 0.037
 
 
-def test_a_slow_run_blocks_nothing_and_never_replaces_a_newer_one(user, monkeypatch):
+def test_a_slow_run_blocks_nothing_and_never_replaces_a_newer_one(user, qtbot, monkeypatch):
     release, finished, real = threading.Event(), threading.Event(), session_module.simulate_quietly
 
     def slow_for_one_value(scenario):
@@ -136,7 +136,7 @@ def test_a_slow_run_blocks_nothing_and_never_replaces_a_newer_one(user, monkeypa
     user.type(user.field("robot.friction").entry, "0.22")
     release.set()
     user.until(finished.is_set)
-    QTest.qWait(200)
+    qtbot.wait(200)
     assert user.session.run.scenario.robot.friction == 0.22
 
 
@@ -167,12 +167,12 @@ def test_the_timeline_scrubs_and_marks_the_slips(user):
     assert slipping[len(slipping) // 2 :].mean() > 0.7
 
 
-def test_paused_it_draws_nothing(user):
+def test_paused_it_draws_nothing(user, qtbot):
     user.settle()
-    QTest.qWait(300)
+    qtbot.wait(300)
     frames = []
     user.window.viewport.painted.connect(lambda: frames.append(1))
-    QTest.qWait(300)
+    qtbot.wait(300)
     assert frames == []
 
 

@@ -34,7 +34,9 @@ class HelpSheet(QDialog):
         keyed = [action for action in parent.findChildren(QAction) if not action.shortcut().isEmpty()]
         keys = {action.shortcut().toString(native): action.iconText().rstrip("…") for action in keyed}
         self.sheet = QTextBrowser()
-        self.sheet.setHtml(f"<table><tr>{_table('Keys', keys | _OTHER_KEYS)}{_table('Pointer', _POINTER)}</tr></table>")
+        self.sheet.setHtml(
+            f"<table><tr>{_table('Keys', keys)}{_table('Controls and pointer', _OTHER_KEYS | _POINTER)}</tr></table>"
+        )
         about = label(f"Earthquake Robot Rescue {metadata.version('quakerescue')}. {DISCLAIMER}", "muted")
         self.setLayout(column(self.sheet, row(about, STRETCH, button("Close", self.accept)), margin=12))
         self.resize(62 * self.fontInfo().pixelSize(), min(48 * self.fontInfo().pixelSize(), parent.height()))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtWidgets import QSizePolicy, QTabWidget, QWidget
 
 from viz.window.model.playback import Playback
 from viz.window.model.session import Session
@@ -26,6 +26,7 @@ class PagePanel(QWidget):
         self.tabs.addTab(self.experiments, "What to try")
         self.tabs.addTab(self.checks, "Model checks")
         self.tabs.setCurrentWidget(self.experiments)
+        self.tabs.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         layout = column(column(self.readout, self.summaries, margin=9, gap=4), self.tabs, gap=0)
         layout.setStretchFactor(self.tabs, 1)
         self.setLayout(layout)

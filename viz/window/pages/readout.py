@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
+from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QWidget
 
 from scenes import words
 from scenes.findings import findings
@@ -76,6 +76,7 @@ class Summaries(QWidget):
         self._grid.setVerticalSpacing(1)
         self._grid.setColumnStretch(0, 1)
         self._table.setLayout(self._grid)
+        self._table.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setLayout(column(row(self.unfold, STRETCH, self.pin), self._table, gap=3))
         session.run_changed.connect(self._refresh)
         self.set_open(False)
@@ -102,7 +103,7 @@ class Summaries(QWidget):
             return
         texts = {(line, place): text for line, cells in enumerate(self.rows()) for place, text in enumerate(cells)}
         for line, place in texts.keys() - self._cells.keys():
-            cell = self._cells[line, place] = label(role=("muted", "", "pinned")[place], wraps=not place)
+            cell = self._cells[line, place] = label(role=("muted", "", "pinned")[place])
             cell.setAlignment(_RIGHT if place else _LEFT)
             self._grid.addWidget(cell, line, place)
         for position, cell in self._cells.items():
