@@ -21,7 +21,7 @@ from scenes.stage import Stage
 from viz.window.launch import open_window
 from viz.window.viewport import SAMPLES
 
-_FIRST_PICTURE = """
+_BARE = """
 import os, pyvistaqt
 from PySide6.QtCore import QTimer
 paint = pyvistaqt.QtInteractor.paintGL
@@ -30,15 +30,18 @@ def paint_and_leave(self):
     if self.isVisible():
         QTimer.singleShot(0, lambda: os._exit(0))
 pyvistaqt.QtInteractor.paintGL = paint_and_leave
-"""
-_BARE = """
 import pyvista
 plotter = pyvistaqt.BackgroundPlotter(window_size=(1366, 768), show=False, toolbar=False, menu_bar=False, editor=False)
 plotter.add_mesh(pyvista.Box())
 plotter.app_window.show()
 plotter.app.exec()
 """
-_OURS = "import viz.cli; viz.cli.main()"
+_OURS = """
+import os, viz.cli
+from viz.window.model.playback import Playback, QTimer
+Playback.play = lambda self: QTimer.singleShot(0, lambda: os._exit(0))  # it starts after the first picture
+viz.cli.main()
+"""
 
 
 def until_shown(viewport, change):
@@ -127,7 +130,7 @@ def tower(window):
 
 def launch():
     def started(program):
-        return lambda: subprocess.run([sys.executable, "-c", _FIRST_PICTURE + program], check=True, capture_output=True)
+        return lambda: subprocess.run([sys.executable, "-c", program], check=True, capture_output=True)
 
     own, bare = medians(started(_OURS), started(_BARE), rounds=5)
     report("Launch to first picture", ms(own), f"bare pyvistaqt window: {ms(bare)}", f"{own / bare:.2f}", "≤ 1.5")
