@@ -1,6 +1,8 @@
 """The solver, the spectrum beside three peers, and the reading of long files."""
 
+import sys
 import warnings
+from unittest.mock import Mock
 
 import numpy as np
 
@@ -15,6 +17,7 @@ def one_storey():
 
 
 def spectrum():
+    sys.modules.setdefault("tkinter", Mock())  # gmspy imports it for a file dialog, and Debian's Python lacks it
     with warnings.catch_warnings(action="ignore"):
         import eqsig.sdof
         import gmspy

@@ -59,6 +59,9 @@ class Scenario(Table):
 
 
 def robot_floor(scenario: Scenario) -> int:
+    """The rubble lies on the ground, which is floor 0."""
+    if scenario.robot.place == "slope":
+        return 0
     return scenario.building.storeys if scenario.robot.floor is None else scenario.robot.floor
 
 

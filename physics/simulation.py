@@ -2,6 +2,7 @@
 
 import math
 import warnings
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from physics.ground.shaking import shake
 from physics.ground.soil import through_soil
 from physics.motion import Motion
 from physics.robots.footing import Footing
+from physics.robots.riding import ride
 from physics.rubble.climbing import climb
 from physics.scenario import Scenario, robot_floor
 from physics.trajectory import Trajectory
@@ -39,7 +41,9 @@ def simulate_on(rock: Shaking, scenario: Scenario) -> Trajectory:
     building = sway(structure, ground)
     ground = ground.until(building.drift.shape[1])  # a collapse ends the run
     footing = _footing(structure, ground, building, robot_floor(scenario))
-    robot = scenario.robot.ride(footing)
+    if scenario.robot.place == "slope":
+        footing = replace(footing, slope=math.radians(scenario.rubble.slope))
+    robot = ride(scenario.robot, footing)
     slope = climb(scenario.robot, scenario.rubble)
     return Trajectory(scenario, rock, surface, ground, structure, building, footing.motion, robot, slope)
 

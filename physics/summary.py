@@ -9,7 +9,8 @@ from physics.building.structure import Structure
 from physics.building.sway import Sway
 from physics.motion import Motion, peak_acceleration, peak_displacement
 from physics.robots.path import BodyPath
-from physics.rubble.climbing import Climb
+from physics.robots.rover import Rover
+from physics.rubble.climbing import Climb, climb_outcome, progress
 from physics.units import GRAVITY, Floats
 
 
@@ -33,6 +34,12 @@ class Summary:
     climb_limit_deg: float
     climb_limited_by: str
     can_climb: bool
+    climb_limit_shaken_deg: float
+    climb_outcome: str | None
+    climbed_m: float | None
+    time_to_top_s: float | None
+    peak_mast_deflection_m: float | None
+    mast_frequency_hz: float | None
     final_roof_drift_m: float
     peak_storey_drifts_m: tuple[float, ...]
     peak_floor_accelerations_g: tuple[float, ...]
@@ -49,8 +56,10 @@ def summarise(
     ground: Motion,
     sway: Sway,
     floor: Motion,
+    rover: Rover,
     robot: BodyPath,
     climb: Climb,
+    shaken: Climb,
     energy: Energy,
 ) -> Summary:
     def peak(drift: Floats, velocity: Floats) -> float:
@@ -67,6 +76,7 @@ def summarise(
         drift, velocity = sway.link_drift(level), sway.link_velocity(level)
         return max(peak(drift * axis, velocity * axis) for axis in np.eye(2)) / float(structure.yield_drifts[level])
 
+    mast = rover.mast.length > 0
     ground_velocity = np.ascontiguousarray(ground.velocity[:, :2])
     floors = range(len(structure.masses))[structure.floors]
     shares = structure.masses / structure.masses.sum()
@@ -81,10 +91,16 @@ def summarise(
         slip_distance_m=robot.slip_distance,
         peak_slip_m=robot.peak_slip,
         final_slip_m=robot.final_slip,
-        peak_tilt_deg=float(np.degrees(robot.peak_tilt)),
+        peak_tilt_deg=robot.peak_tilt_deg,
         climb_limit_deg=climb.limit_deg,
         climb_limited_by=climb.limited_by,
         can_climb=climb.possible,
+        climb_limit_shaken_deg=shaken.limit_deg,
+        climb_outcome=climb_outcome(rover, robot, climb.slope_deg, ground.dt),
+        climbed_m=float(progress(robot, climb.slope_deg)[-1]) if rover.place == "slope" else None,
+        time_to_top_s=robot.arrival,
+        peak_mast_deflection_m=float(np.hypot(*map(robot.values, ("mast_x", "mast_y"))).max()) if mast else None,
+        mast_frequency_hz=float(rover.mast.modes().omegas[0] / (2 * np.pi)) if mast else None,
         final_roof_drift_m=float(np.hypot(*sway.drift[structure.roof, -1])),
         peak_storey_drifts_m=tuple(map(link_peak, floors)),
         peak_floor_accelerations_g=tuple(peak_g(sway.acceleration[level], sway.velocity[level]) for level in floors),

@@ -12,7 +12,7 @@ from physics.ground.samples import Shaking
 from physics.ground.shaking import without_wander
 from physics.motion import Motion, integrate
 from physics.robots.path import BodyPath, Contact
-from physics.rubble.climbing import Climb
+from physics.rubble.climbing import Climb, Leans, leans_under, shaken
 from physics.scenario import Scenario
 from physics.summary import Summary, summarise
 from physics.units import GRAVITY, Floats
@@ -62,7 +62,12 @@ class Trajectory:
 
     @cached_property
     def summary(self) -> Summary:
-        return summarise(self.structure, self.ground, self.sway, self.floor, self.robot, self.climb, self.energy)
+        stages = (self.structure, self.ground, self.sway, self.floor, self.scenario.robot, self.robot)
+        return summarise(*stages, self.climb, shaken(self.climb, self.leans), self.energy)
+
+    @cached_property
+    def leans(self) -> Leans:
+        return leans_under(self.ground.acceleration)
 
     @cached_property
     def time(self) -> Floats:
@@ -126,7 +131,7 @@ class Trajectory:
             "ground_acceleration_{}_g": self.ground.acceleration / GRAVITY,
             "roof_drift_{}_m": self.roof_drift,
             "floor_acceleration_{}_g": self.floor.acceleration[:, :2] / GRAVITY,
-            "slip_{}_m": self.robot.position[:, :2],
+            "robot_{}_m": self.robot.position,
         }
         columns = {"time_s": self.time}
         for name, values in histories.items():

@@ -1,8 +1,15 @@
 """Model checks. Each runs the real solver and compares it with a closed form or a conserved quantity."""
 
-from physics.checks import building, ground, rover
+from physics.checks import building, ground, mast, rocking, rover, slope
 from physics.checks.check import Check, Result
 
-CHECKS: tuple[Check, ...] = (*ground.CHECKS, *building.CHECKS, *rover.CHECKS)
+CHECKS: tuple[Check, ...] = (
+    *ground.CHECKS,
+    *building.CHECKS,
+    *rover.CHECKS,
+    *rocking.CHECKS,
+    *mast.CHECKS,
+    *slope.CHECKS,
+)
 
 __all__ = ["CHECKS", "Check", "Result"]

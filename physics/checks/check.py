@@ -7,6 +7,12 @@ from typing import Any
 import numpy as np
 
 from physics.ground.samples import Shaking
+from physics.motion import Motion
+from physics.robots.body import body_of
+from physics.robots.footing import Footing
+from physics.robots.riding import driving_of, site_of, step_body
+from physics.robots.rover import Rover
+from physics.robots.tumbling import State
 from physics.scenario import Scenario, changed
 from physics.simulation import simulate, simulate_on
 from physics.trajectory import Trajectory
@@ -49,6 +55,26 @@ def run_on(dt: float, x: Floats, y: Floats | float = 0.0, z: Floats | float = 0.
     return simulate_on(Shaking(dt, np.column_stack(np.broadcast_arrays(x, y, z))), changed(Scenario(), tables))
 
 
+def push(size: float, length: float) -> tuple[float, Floats]:
+    """The step and the samples of a rectangular pulse, with stillness after it."""
+    dt = 1e-4
+    return dt, size * np.clip((length - np.arange(20_000) * dt) / dt + 0.5, 0, 1)
+
+
+def released(
+    rover: Rover, dt: float, duration: float, *, pitch: float = 0.0, bend: float = 0.0, kick: Floats | None = None
+) -> Floats:
+    """The rigid body's history on still ground: from a pitch onto its front wheels, a bent mast, or six velocities."""
+    body, still = body_of(rover), np.zeros((round(duration / dt) + 1, 3))
+    footing = Footing(Motion(dt, still, still), still[:, :2], 0.0, np.inf)
+    (half, _, below), cos, sin = body.points[3], np.cos(pitch), np.sin(pitch)
+    centre = np.array([half - half * cos - below * sin, 0, half * sin - below * cos])
+    orientation, velocity = np.array([np.cos(pitch / 2), 0, np.sin(pitch / 2), 0]), np.zeros(len(body.inertia))
+    velocity[:6] = 0 if kick is None else kick
+    state = State(centre, orientation, velocity[:3].copy(), velocity, bend * (np.arange(len(body.springs)) == 0))
+    return step_body(body, site_of(rover, footing), driving_of(rover, footing), state, footing.motion)[0]
+
+
 def steady_amplitude(trajectory: Trajectory, values: Floats) -> float:
     """The largest size of `values` late in a harmonic run, before the shaking fades."""
     return float(np.abs(values[_late(trajectory)]).max())
@@ -63,9 +89,9 @@ def _late(trajectory: Trajectory) -> slice:
     return slice(-5 * per_cycle, -4 * per_cycle + 1)
 
 
-def threshold(happens: Callable[[float], bool], low: float, high: float) -> float:
+def threshold(happens: Callable[[float], bool], low: float, high: float, rounds: int = 30) -> float:
     """The value between `low` and `high` from which on something happens."""
-    for _ in range(30):
+    for _ in range(rounds):
         middle = (low + high) / 2
         low, high = (low, middle) if happens(middle) else (middle, high)
     return (low + high) / 2

@@ -1,10 +1,11 @@
-"""Checks of the rover's friction and of its slope limits."""
+"""Checks of the rover's friction."""
 
 from functools import partial
 
 import numpy as np
 
-from physics.checks.check import Check, run, run_on, steady_range, threshold
+from physics.checks.check import Check, push, run, run_on, steady_range, threshold
+from physics.robots.path import BodyPath, Contact
 from physics.units import GRAVITY
 
 _ON_THE_GROUND = {"friction": 0.3, "floor": 0}
@@ -34,36 +35,57 @@ def _steady_slip(pga: float) -> tuple[float, float]:
 
 def _slip_after_a_push() -> tuple[float, float]:
     """The slide outlasts the push."""
-    dt, push = 1e-4, 0.6 * GRAVITY
-    time = np.arange(20_000) * dt
-    trajectory = run_on(dt, push * np.clip((0.5 - time) / dt + 0.5, 0, 1), robot=_ON_THE_GROUND)
-    return push * 0.5**2 / 2 * (0.6 / 0.3 - 1), -trajectory.robot.final_slip[0]
+    size = 0.6 * GRAVITY
+    return size * 0.5**2 / 2 * (0.6 / 0.3 - 1), -run_on(*push(size, 0.5), robot=_ON_THE_GROUND).robot.final_slip[0]
 
 
-def _grip_limit() -> tuple[float, float]:
-    """Tilting gravity turns the floor into a slope: the sliding solver must let go at the reported angle."""
+def _sticking_vanishes() -> tuple[float, float]:
+    """The μg/A below which a block no longer pauses at the ends of its slides."""
 
-    def slides(slope: float) -> bool:
-        along, up = np.full(10, GRAVITY * np.sin(slope)), GRAVITY * (np.cos(slope) - 1)
-        return run_on(0.01, along, z=up, robot={"floor": 0}).robot.slip_distance > 0
+    def pauses(ratio: float) -> bool:
+        time = np.arange(80_001) * 1e-4
+        path = run_on(1e-4, 0.3 / ratio * GRAVITY * np.sin(2 * np.pi * time), robot=_ON_THE_GROUND).robot
+        return bool((path.contact[-10_000:] == Contact.GRIPPING).any())
 
-    return np.degrees(threshold(slides, 0, 1.5)), run(duration=1).summary.climb_limit_deg
+    return 1 / np.hypot(1, np.pi / 2), threshold(pauses, 0.5, 0.6, rounds=11)
 
 
-def _tipping_limit() -> tuple[float, float]:
-    """A balance of moments about the rear wheels: the front ones lose their load at the reported angle."""
-    wheelbase, height = 0.4, 0.6
-    lifts = threshold(lambda slope: wheelbase / 2 * np.cos(slope) - height * np.sin(slope) < 0, 0, 1.5)
-    return np.degrees(lifts), run(
-        duration=1, robot={"wheelbase": wheelbase, "com_height": height}
-    ).summary.climb_limit_deg
+def _slip_circle() -> tuple[float, float]:
+    angle, size = 2 * np.pi * np.arange(30_001) * 1e-3, 0.6 * GRAVITY
+    path = run_on(1e-3, size * np.cos(angle), size * np.sin(angle), robot=_ON_THE_GROUND).robot
+    return size / (2 * np.pi) ** 2 * np.sqrt(1 - 0.5**2), np.ptp(path.position[-1001:, 0]) / 2
+
+
+def _with_vertical_motion(size: float) -> BodyPath:
+    wave = size * GRAVITY * np.sin(2 * np.pi * np.arange(6001) * 1e-3)
+    return run_on(1e-3, wave, z=0.5 * wave, robot=_ON_THE_GROUND).robot
+
+
+def _onset_with_vertical_motion() -> tuple[float, float]:
+    return 0.3 / (1 + 0.3 * 0.5), threshold(lambda size: _with_vertical_motion(size).outcome == "slipped", 0.1, 0.4)
+
+
+def _ratchet() -> tuple[float, float]:
+    """The expected value is from a numerical solution, not a closed form."""
+    position = _with_vertical_motion(0.4).position[:, 0]
+    return 0.06185 * GRAVITY / 9.81, position[-1] - position[-1001]
+
+
+def _kinetic_friction() -> tuple[float, float]:
+    size = 0.6 * GRAVITY
+    path = run_on(*push(size, 0.5), robot={"floor": 0, "friction": 0.5, "kinetic_friction": 0.2}).robot
+    return size * 0.5**2 / 2 * (0.6 / 0.2 - 1), -path.final_slip[0]
 
 
 CHECKS = (
     Check("Slip begins at a = μg", "rover", "g", _onset, relative=1e-6),
-    Check("Steady slip, sticking twice a cycle", "rover", "m", partial(_steady_slip, 0.4), relative=2e-3),
-    Check("Steady slip, never sticking", "rover", "m", partial(_steady_slip, 1.0), relative=2e-3),
+    Check("Sticking vanishes at μg/A = 1/√(1 + π²/4)", "rover", "", _sticking_vanishes, relative=1e-3),
+    Check("Steady slip at 0.4 g, sticking twice a cycle", "rover", "m", partial(_steady_slip, 0.4), relative=2e-3),
+    Check("Steady slip at 0.6 g", "rover", "m", partial(_steady_slip, 0.6), relative=2e-3),
+    Check("Steady slip at 1 g, never sticking", "rover", "m", partial(_steady_slip, 1.0), relative=2e-3),
     Check("Slip after a rectangular push", "rover", "m", _slip_after_a_push, relative=1e-4),
-    Check("Slope limit by grip: atan μ", "rubble", "°", _grip_limit, absolute=1e-5),
-    Check("Slope limit by tipping: atan(b/2h)", "rubble", "°", _tipping_limit, absolute=1e-5),
+    Check("The same with a lower sliding friction", "rover", "m", _kinetic_friction, relative=1e-4),
+    Check("On a circling floor it slips in a circle", "rover", "m", _slip_circle, relative=1e-3),
+    Check("Vertical motion lowers the onset of slip", "rover", "g", _onset_with_vertical_motion, relative=1e-5),
+    Check("With vertical motion it ratchets, each cycle", "rover", "m", _ratchet, relative=2e-3),
 )

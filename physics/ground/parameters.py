@@ -23,10 +23,10 @@ def _of_record(label: str, help: str, unit: str = "", **details: Any) -> Paramet
 
 class Ground(Table):
     kind: Annotated[
-        Literal["harmonic", "sweep", "pulse", "random", "record"],
+        Literal["harmonic", "sweep", "pulse", "one-sine", "random", "record"],
         Parameter(
             "Kind",
-            "Steady shaking, a sweep from slow to fast, one pulse, a synthetic earthquake, or a record.",
+            "Steady shaking, a sweep from slow to fast, one pulse or sine, a synthetic earthquake, or a record.",
         ),
     ] = "harmonic"
     pga: Annotated[
@@ -45,7 +45,7 @@ class Ground(Table):
         float,
         Parameter(
             "Frequency",
-            "Of steady shaking; the middle of a sweep, which runs from a third of it to three times it; "
+            "Of steady shaking or one sine; the middle of a sweep, which runs from a third of it to three times it; "
             "or where a pulse or a synthetic earthquake is strongest.",
             "Hz",
             valid=(0.05, 50),

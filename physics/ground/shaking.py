@@ -28,6 +28,7 @@ KINDS = {
     "harmonic": GroundKind(synthetic.harmonic, tone=lambda frequency, _progress: frequency),
     "sweep": GroundKind(synthetic.sweep, tone=synthetic.sweep_frequency),
     "pulse": GroundKind(synthetic.pulse),
+    "one-sine": GroundKind(synthetic.one_sine),
     "random": GroundKind(synthetic.random),
     "record": GroundKind(recorded, default_pga=None),
 }

@@ -1,4 +1,4 @@
-"""Made-up ground motions, of any amplitude. Each starts smoothly and leaves the ground at rest where it began."""
+"""Made-up ground motions, of any amplitude. All but one start smoothly and leave the ground where it began."""
 
 import numpy as np
 
@@ -45,6 +45,17 @@ def pulse(ground: Ground, duration: float | None) -> Shaking:
     s = (np.pi * ground.frequency * (time - middle)) ** 2
     wave = (1 - 2 * s) * np.exp(-s) * _fade(time, middle / 4, middle / 4)
     return _along_x(time, _close(time, wave, time[-1] - middle), "One pulse")
+
+
+def one_sine(ground: Ground, duration: float | None) -> Shaking:
+    """One cycle, after a second's stillness if there is time. The ground comes to rest, moved by A/2πf²."""
+    time, period = _clock(duration, 1 / (2 * _SAMPLES_PER_CYCLE * ground.frequency)), 1 / ground.frequency
+    start = time[np.searchsorted(time, 1.0)] if time[-1] >= period + 3 else 0.0
+    wave = np.sin(2 * np.pi * np.clip((time - start) / period, 0, 1)) * (time < start + period)
+    if start + period < time[-1]:  # the cycle ends between two samples, which would leave a trace of velocity
+        hump = _nudges(time, start, period)[:, 0]
+        wave -= hump * wave.sum() / hump.sum()
+    return _along_x(time, wave, "One sine")
 
 
 def random(ground: Ground, duration: float | None) -> Shaking:

@@ -18,10 +18,14 @@ class Contact(IntEnum):
 
     GRIPPING = 0
     SLIPPING = 1
-    FALLEN = 2
+    ROCKING = 2
+    SLIDE_ROCKING = 3
+    AIRBORNE = 4
+    TOPPLED = 5
+    FALLEN = 6
 
 
-OUTCOMES = {Contact.GRIPPING: "gripped", Contact.SLIPPING: "slipped", Contact.FALLEN: "fell"}
+LEAST_ROCKING = 0.01  # degrees
 
 
 @dataclass(frozen=True)
@@ -41,10 +45,19 @@ class BodyPath:
     slip_distance: float  # m, along its path on the floor
     peak_slip: float  # m, from where it started
     final_slip: tuple[float, float]  # m, where it last touched the floor
+    arrival: float | None = None  # s, at the top of the slope
 
     @property
     def outcome(self) -> str:
-        return OUTCOMES[Contact(int(self.contact.max()))]
+        gravest = self.contact.max()
+        happened = {
+            "fell": gravest == Contact.FALLEN,
+            "toppled": gravest == Contact.TOPPLED,
+            "rocked": self.peak_tilt_deg > LEAST_ROCKING,
+            "lifted": gravest == Contact.AIRBORNE,
+            "slipped": self.slip_distance > 0 or (self.contact == Contact.SLIPPING).any(),
+        }
+        return next((outcome for outcome, so in happened.items() if so), "gripped")
 
     def episodes(self) -> list[tuple[Contact, int, int]]:
         """Each unbroken stretch of one contact state: the state, its first sample, and the one after its last."""
@@ -52,6 +65,10 @@ class BodyPath:
         return [(Contact(int(self.contact[first])), first, end) for first, end in pairwise(edges)]
 
     @property
-    def peak_tilt(self) -> float:
-        """The largest angle between the body's own up and the vertical, in radians."""
-        return float(2 * np.arcsin(np.hypot(self.orientation[:, 1], self.orientation[:, 2]).max()))
+    def peak_tilt_deg(self) -> float:
+        """The largest angle between the body's own up and that of the surface under it."""
+        return float(np.hypot(self.values("tilt_x"), self.values("tilt_y")).max()) if "tilt_x" in self.signals else 0.0
+
+    def values(self, name: str) -> Floats:
+        """A signal that a body does not have is zero throughout."""
+        return self.signals[name].values if name in self.signals else np.zeros(len(self.contact))

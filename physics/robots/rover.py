@@ -1,13 +1,14 @@
-"""The four-wheeled rover with its brakes on, and the `[robot]` table."""
+"""The four-wheeled rover's `[robot]` table. Its body is a box on four wheels, with an optional mast on top."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 import numpy as np
+from pydantic import Field, model_validator
 
+from physics.errors import InputError
 from physics.parameters import Parameter, Table
-from physics.robots.footing import Footing, fall
-from physics.robots.path import UPRIGHT, BodyPath, Contact, Signal
-from physics.robots.sliding import friction_history, slide
+from physics.robots.drive import Drive
+from physics.robots.mast import Mast
 
 
 class Rover(Table):
@@ -37,7 +38,7 @@ class Rover(Table):
         float,
         Parameter(
             "Centre of mass",
-            "The height of the centre of mass above the floor. It lies midway between the axles.",
+            "Its height above the floor. It lies midway between the axles. A mast raises it.",
             "m",
             valid=(0.01, 3),
             slider=(0.1, 1.2),
@@ -56,6 +57,10 @@ class Rover(Table):
             advanced=True,
         ),
     ] = 0.5
+    place: Annotated[
+        Literal["floor", "slope"],
+        Parameter("Stands on", "A floor of the building, or the rubble slope.", advanced=True),
+    ] = "floor"
     floor: Annotated[
         int | None,
         Parameter(
@@ -66,34 +71,69 @@ class Rover(Table):
             step=1,
             unset="the top",
             advanced=True,
+            when=lambda robot: robot.place == "floor",
         ),
     ] = None
 
-    def ride(self, footing: Footing) -> BodyPath:
-        floor = footing.motion
-        position, velocity, travelled, peak, first_off = slide(
-            floor.acceleration, floor.velocity, floor.dt, self.friction, footing.half_width
-        )
-        (limit, friction_x, friction_y), slipping = friction_history(
-            floor.acceleration, velocity, travelled, self.friction
-        )
-        contact = np.where(slipping, Contact.SLIPPING, Contact.GRIPPING).astype(np.int8)
-        final_slip = position[-1, :2].copy()
-        if first_off < len(position):
-            reach = 0.8 * max(self.wheelbase, self.track)
-            position[first_off:] = fall(footing, first_off, final_slip, velocity[first_off], reach)
-            contact[first_off:], friction_x[first_off:], friction_y[first_off:] = Contact.FALLEN, 0, 0
-        return BodyPath(
-            position=position,
-            orientation=np.broadcast_to(UPRIGHT, (len(position), 4)),
-            contact=contact,
-            signals={
-                "slip_distance": Signal("m", travelled),
-                "friction_limit": Signal("g", limit),
-                "friction_x": Signal("g", friction_x),
-                "friction_y": Signal("g", friction_y),
-            },
-            slip_distance=float(travelled[-1]),
-            peak_slip=float(peak),
-            final_slip=(float(final_slip[0]), float(final_slip[1])),
-        )
+    kinetic_friction: Annotated[
+        float | None,
+        Parameter(
+            "Sliding friction",
+            "A lower coefficient for as long as it slides. One above the friction counts as equal to it.",
+            valid=(0, 10),
+            slider=(0.02, 1.5),
+            step=0.01,
+            unset="the same",
+            advanced=True,
+        ),
+    ] = None
+    rocking: Annotated[
+        bool, Parameter("Can rock and topple", "Off, it is a plain block that cannot turn.", advanced=True)
+    ] = True
+    gyration: Annotated[
+        float,
+        Parameter(
+            "Spread of its mass",
+            "Its radii of gyration, over those of a uniform box of wheelbase × track × twice the centre's height.",
+            valid=(0.2, 3),
+            slider=(0.4, 1.6),
+            step=0.02,
+            advanced=True,
+            when=lambda robot: robot.rocking,
+        ),
+    ] = 1.0
+    mass: Annotated[
+        float,
+        Parameter(
+            "Mass",
+            "Without the mast. It matters only beside the mast's.",
+            "kg",
+            valid=(0.1, 5000),
+            slider=(2, 100),
+            advanced=True,
+            when=lambda robot: robot.mast.length > 0,
+        ),
+    ] = 20.0
+    drive: Drive = Field(default_factory=Drive)
+    mast: Mast = Field(default_factory=Mast)
+
+    @model_validator(mode="after")
+    def _axles_can_share_the_load(self) -> Self:
+        if self.drive.speed and self.drive.wheels != "all" and not self.rocking:
+            raise InputError("A plain block has no axles to drive; set robot.rocking = true, or drive all wheels.")
+        return self
+
+    @property
+    def sliding_friction(self) -> float:
+        return self.friction if self.kinetic_friction is None else min(self.kinetic_friction, self.friction)
+
+    @property
+    def mast_foot(self) -> float:
+        return 2 * self.com_height
+
+    @property
+    def whole_com_height(self) -> float:
+        if not self.mast.length:
+            return self.com_height
+        heights, masses = self.mast.lumps()
+        return float(np.average([self.com_height, *(self.mast_foot + heights)], weights=[self.mass, *masses]))

@@ -5,7 +5,7 @@ u is the block's slip, a the floor's horizontal acceleration, and L = μ(g + a_z
     gripping   while |a| ≤ L
     sliding    u″ = −a − L u′/|u′|
 
-A slide ends when u′ = 0 and friction can hold the block, not when |a| falls below L.
+A slide ends when u′ = 0 and friction can hold the block, not when |a| falls below L. While it slides, μ may be lower.
 """
 
 import numpy as np
@@ -36,9 +36,9 @@ def friction_step(vx: float, vy: float, impulse: float) -> tuple[float, float]:
 
 @njit(cache=True, nogil=True, error_model="numpy")
 def _slide_step(
-    vx: float, vy: float, ax: float, ay: float, limit: float, h: float
+    vx: float, vy: float, ax: float, ay: float, limit: float, hold: float, h: float
 ) -> tuple[float, float, float, float, float]:
-    """One step under constant forces: the new velocity, the move, and the length of the way."""
+    """One step under constant forces: the new velocity, the move, and the length of the way. `hold` is static."""
     speed = np.sqrt(vx * vx + vy * vy)
     braking = (ax * vx + ay * vy) / speed + limit if speed > 0 else 0.0
     # Friction opposes the old velocity until the block stops, or else for half of the step.
@@ -50,15 +50,17 @@ def _slide_step(
         my -= (ay + limit * vy / speed) * first
     rest = h - first
     wx, wy = friction_step(mx - ax * rest, my - ay * rest, limit * rest)
+    if (stops or speed == 0) and hold > limit and ax * ax + ay * ay <= hold * hold:
+        wx = wy = 0.0
     x1, y1, x2, y2 = (vx + mx) * first / 2, (vy + my) * first / 2, (mx + wx) * rest / 2, (my + wy) * rest / 2
     return wx, wy, x1 + x2, y1 + y2, np.sqrt(x1 * x1 + y1 * y1) + np.sqrt(x2 * x2 + y2 * y2)
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
 def slide(
-    acceleration: Floats, velocity: Floats, dt: float, friction: float, half_width: float
+    acceleration: Floats, velocity: Floats, dt: float, friction: float, sliding_friction: float, bounds: Floats
 ) -> tuple[Floats, Floats, Floats, float, int]:
-    """Slide from rest until the run ends or the block passes the edge of a square floor.
+    """Slide from rest until the run ends or the block leaves `bounds`: the least x, the most x, and the most |y|.
 
     Returns the position (samples, 3), the slip velocity (samples, 2), the way travelled so far (samples,),
     the peak slip, and the first sample past the edge (the number of samples if there is none).
@@ -79,12 +81,14 @@ def slide(
                 parts = max(_FEWEST_STOPPING_PARTS, int(dt / _STOPPING_STEP))
             for part in range(parts):
                 middle = (part + 0.5) / parts
-                limit = friction * max(0.0, GRAVITY + z0 + (z1 - z0) * middle)
+                load = max(0.0, GRAVITY + z0 + (z1 - z0) * middle)
                 ax, ay = parabola(x0, x1, bx, middle), parabola(y0, y1, by, middle)
-                vx, vy, dx, dy, length = _slide_step(vx, vy, ax, ay, limit, dt / parts)
+                vx, vy, dx, dy, length = _slide_step(
+                    vx, vy, ax, ay, sliding_friction * load, friction * load, dt / parts
+                )
                 x, y, way = x + dx, y + dy, way + length
                 peak_squared = max(peak_squared, x * x + y * y)
-                if max(abs(x), abs(y)) > half_width:
+                if x < bounds[0] or x > bounds[1] or abs(y) > bounds[2]:
                     position[step + 1 :, 0], position[step + 1 :, 1], travelled[step + 1 :] = x, y, way
                     slip_velocity[step + 1, 0], slip_velocity[step + 1, 1] = vx, vy
                     return position, slip_velocity, travelled, np.sqrt(peak_squared), step + 1
@@ -95,19 +99,22 @@ def slide(
 
 @njit(cache=True, nogil=True, error_model="numpy")
 def friction_history(
-    acceleration: Floats, slip_velocity: Floats, travelled: Floats, friction: float
+    acceleration: Floats, slip_velocity: Floats, travelled: Floats, friction: float, sliding_friction: float
 ) -> tuple[Floats, NDArray[np.bool_]]:
-    """Friction's limit and its force in x and y (3, samples), over the weight; and whether the block slips."""
+    """The force on the block in x, y and z (3, samples), over its weight; and whether it slips."""
     force, slipping = np.empty((3, len(travelled))), np.empty(len(travelled), dtype=np.bool_)
     for sample in range(len(travelled)):
-        limit = friction * max(0.0, 1 + acceleration[sample, 2] / GRAVITY)
+        load = max(0.0, 1 + acceleration[sample, 2] / GRAVITY)
         x, y = acceleration[sample, 0] / GRAVITY, acceleration[sample, 1] / GRAVITY
         vx, vy = slip_velocity[sample, 0], slip_velocity[sample, 1]
         # A peak that only grazes the limit is a slip too, though it may be too brief to move the block.
-        grazes = x * x + y * y > limit * limit * (1 + 1e-12)
+        grazes = x * x + y * y > (friction * load) ** 2 * (1 + 1e-12)
         slipping[sample] = grazes or (sample > 0 and travelled[sample] > travelled[sample - 1])
         if vx != 0 or vy != 0:
-            scale = -limit / np.sqrt(vx * vx + vy * vy)
+            scale = -sliding_friction * load / np.sqrt(vx * vx + vy * vy)
             x, y = scale * vx, scale * vy
-        force[0, sample], force[1, sample], force[2, sample] = limit, x, y
+        elif grazes:
+            scale = friction * load / np.sqrt(x * x + y * y)
+            x, y = scale * x, scale * y
+        force[0, sample], force[1, sample], force[2, sample] = x, y, load
     return force, slipping

@@ -1,7 +1,10 @@
-"""The steepest slope that a robot can climb on still ground, and the `[rubble]` table.
+"""The steepest slope that a robot can climb, and the `[rubble]` table.
 
 With every wheel driven, friction μ holds it up to tan θ = μ. With wheelbase b and its centre of mass at height h,
-midway between the axles, it tips backwards at tan θ = b/2h. The smaller angle rules.
+midway between the axles, one driven axle holds it up to tan θ = μb/2(b ∓ μh), minus for the rear one. It tips backwards
+at tan θ = b/2h, and a motor that pulls a share P of its weight stalls at sin θ = P. The smallest angle rules.
+
+Shaking leans gravity, and the slope is in effect that much steeper.
 """
 
 from dataclasses import dataclass
@@ -10,8 +13,12 @@ from typing import Annotated
 import numpy as np
 
 from physics.parameters import Parameter, Table
+from physics.robots.path import BodyPath
 from physics.robots.rover import Rover
-from physics.units import Floats
+from physics.units import GRAVITY, Floats
+
+SLOPE_LENGTH, SLOPE_HALF_WIDTH = 3.4, 0.95  # m, of the fallen slab that rises along x
+_LOST_GROUND = 0.05  # m
 
 
 class Rubble(Table):
@@ -32,25 +39,98 @@ class Rubble(Table):
 class Climb:
     grip_deg: float
     tipping_deg: float
+    motor_deg: float
     slope_deg: float
 
     @property
     def limit_deg(self) -> float:
-        return min(self.grip_deg, self.tipping_deg)
+        return min(self.grip_deg, self.tipping_deg, self.motor_deg)
 
     @property
     def limited_by(self) -> str:
-        return "friction" if self.grip_deg <= self.tipping_deg else "tipping"
+        limits = {"friction": self.grip_deg, "tipping": self.tipping_deg, "motor": self.motor_deg}
+        return min(limits, key=limits.__getitem__)
 
     @property
     def possible(self) -> bool:
         return self.slope_deg <= self.limit_deg
 
 
-def grip_limit_deg(friction: Floats | float) -> Floats:
-    return np.degrees(np.arctan(np.asarray(friction)))
+def grip_limit_deg(robot: Rover, friction: Floats | float) -> Floats:
+    friction, base = np.asarray(friction), robot.wheelbase
+    if robot.drive.wheels == "all":
+        return np.degrees(np.arctan(friction))
+    shift = friction * robot.whole_com_height * (1 if robot.drive.wheels == "front" else -1)
+    return np.degrees(np.minimum(np.arctan2(friction * base, 2 * (base + shift)), np.arctan(friction)))
 
 
 def climb(robot: Rover, rubble: Rubble) -> Climb:
-    tipping = np.degrees(np.arctan(robot.wheelbase / (2 * robot.com_height)))
-    return Climb(float(grip_limit_deg(robot.friction)), float(tipping), rubble.slope)
+    tipping = np.degrees(np.arctan(robot.wheelbase / (2 * robot.whole_com_height)))
+    motor = np.degrees(np.arcsin(min(robot.drive.motor or 1, 1)))
+    return Climb(float(grip_limit_deg(robot, robot.friction)), float(tipping), float(motor), rubble.slope)
+
+
+@dataclass(frozen=True)
+class Leans:
+    """The farthest that shaking leans gravity, in a number of directions."""
+
+    downhill: Floats  # rad
+    sideways: Floats  # rad
+
+    def grip_limit_deg(self, at_rest_deg: Floats | float) -> Floats:
+        """The steepest slope with no slip at any instant."""
+        cone = np.cos(np.radians(at_rest_deg))[..., None] / np.cos(self.sideways)
+        return np.degrees(
+            (np.arccos(np.minimum(cone, 1)) * (cone <= 1) - np.where(cone <= 1, self.downhill, 0)).min(axis=-1)
+        ).clip(0)
+
+    def limit_deg(self, at_rest_deg: float) -> float:
+        """For what depends on the lean downhill alone: no wheel lifts, or the motor never stalls."""
+        return max(0.0, at_rest_deg - float(np.degrees(self.downhill.max())))
+
+
+def leans_under(acceleration: Floats) -> Leans:
+    x, y, up = acceleration[:, 0], acceleration[:, 1], GRAVITY + acceleration[:, 2]
+    downhill, sideways = np.arctan2(x, up), np.abs(np.arctan2(y, np.hypot(x, up)))
+    # Only an instant that no other outdoes in both ways can set a limit.
+    order = np.argsort(-downhill) if y.any() else np.array([downhill.argmax()])
+    worst = order[sideways[order] >= np.maximum.accumulate(sideways[order])]
+    worst = worst[np.unique(sideways[worst], return_index=True)[1]]
+    return Leans(downhill[worst], sideways[worst])
+
+
+def shaken(at_rest: Climb, leans: Leans) -> Climb:
+    motor = leans.limit_deg(at_rest.motor_deg) if at_rest.motor_deg < 90 else 90.0
+    return Climb(
+        float(leans.grip_limit_deg(at_rest.grip_deg)), leans.limit_deg(at_rest.tipping_deg), motor, at_rest.slope_deg
+    )
+
+
+def starting_place(robot: Rover) -> float:
+    """Of its middle, in m from the slope's foot. It parks near the top, and climbs from near the foot."""
+    return min(robot.wheelbase / 2 + 0.5, SLOPE_LENGTH / 2 - 0.05) if robot.drive.speed else highest_place(robot)
+
+
+def highest_place(robot: Rover) -> float:
+    return max(SLOPE_LENGTH - robot.wheelbase / 2 - 0.35, SLOPE_LENGTH / 2)
+
+
+def progress(path: BodyPath, slope_deg: float) -> Floats:
+    """m up the slope, from where it started."""
+    return path.position @ np.array([np.cos(np.radians(slope_deg)), 0, np.sin(np.radians(slope_deg))])
+
+
+def climb_outcome(robot: Rover, path: BodyPath, slope_deg: float, dt: float) -> str | None:
+    if robot.place != "slope":
+        return None
+    way = progress(path, slope_deg)
+    last_second = way[-min(round(1 / dt), len(way) - 1) - 1 :]
+    happened = {
+        "fell off": path.outcome == "fell",
+        "tipped over": path.outcome == "toppled",
+        "reached the top": path.arrival is not None,
+        "slid back": way.max() - way[-1] > (_LOST_GROUND if robot.drive.speed else 1e-4),
+        "held": not robot.drive.speed or len(way) * dt < robot.drive.start,
+        "stalled": last_second[-1] - last_second[0] < 0.05 * robot.drive.speed,
+    }
+    return next((outcome for outcome, so in happened.items() if so), "still climbing")

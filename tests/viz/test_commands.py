@@ -37,7 +37,7 @@ def test_simulate_prints_the_summary_and_writes_the_histories(printed):
     expected = physics.simulate(physics.load("slippery", {"robot.friction": 0.15, "duration": 8})).summary
     assert (summary["slip_distance_m"], summary["outcome"]) == (expected.slip_distance_m, "slipped")
     last = list(csv.DictReader(Path("out.csv").read_text().splitlines()))[-1]
-    assert [float(last[key]) for key in ("time_s", "slip_x_m")] == pytest.approx([8, summary["final_slip_m"][0]])
+    assert [float(last[key]) for key in ("time_s", "robot_x_m")] == pytest.approx([8, summary["final_slip_m"][0]])
     assert "not a safety assessment" in printed("simulate")
 
 

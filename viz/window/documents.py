@@ -85,7 +85,7 @@ class Documents(QObject):
             self.remember(path)
 
     def use_record(self, changes: dict[str, object]) -> None:
-        """The building, the robot and the view stay. Where no work is at stake, it does not count as a change to save."""
+        """The building, the robot and the view stay. Where no work is at stake, it is no change to save."""
         session = self._session
         if session.modified or session.origin.path:
             session.change(changes)

@@ -1,0 +1,343 @@
+"""A rigid body on its wheels and corners, on one or two planes that move without turning.
+
+The scheme is Moreau and Jean's, in midpoint form: move half a step, find the contacts' impulses, move the other half.
+Resting, sliding, rocking, flight and impact all follow from those impulses, and so does Housner's loss at each impact.
+A contact that is still open may close within the step but no further, so that nothing sinks in.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from physics.motion import bulge, parabola
+from physics.robots.body import Body
+from physics.robots.impulses import BRAKED, DRIVEN, FREE, resolve
+from physics.robots.path import Contact
+from physics.robots.turning import Axes, Vector, axes_of, cross, dot, into, out_of, turn, unit, vector
+from physics.units import GRAVITY, Floats
+
+_TOUCHING = 2e-5  # m
+_STILL, _SLIPPING = 3e-7, 2e-4  # m/s
+_FINER_AT_AN_IMPACT = 8  # an impact is placed only to within a step
+# The columns of the history. Forces are over the weight, and in the first plane's axes. PRESSURE is the load's
+# moment about the footprint's middle.
+CENTRE, ORIENTATION, TRAVELLED, WHEEL_TRAVEL, FORCE, PRESSURE, MAST, ENERGY, WHEELS_DOWN, COLUMNS = (
+    0, 3, 7, 8, 10, 13, 15, 19, 20, 21,
+)  # fmt: skip
+
+
+class State(NamedTuple):
+    """Relative to the planes. It is advanced in place."""
+
+    centre: Floats  # (3,) m
+    orientation: Floats  # (4,)
+    travel: Floats  # (3,) m/s
+    velocity: Floats  # in the order of `Body`; the first three are scratch
+    bend: Floats  # the mast's modes
+
+
+class Site(NamedTuple):
+    planes: Floats  # (planes, 4): each one's normal, and its distance from the origin
+    edges: Floats  # (edges, 4): the body is off the site once its centre is beyond one of these
+    friction: float
+    sliding_friction: float
+
+
+class Driving(NamedTuple):
+    speeds: Floats  # (samples,) m/s
+    driven: tuple[bool, bool]  # the rear axle and the front one
+    motor: float  # m/s² that each driven wheel can give
+    goal: float  # m along the first plane, at which it slows to a stop
+    stopping: float  # s that this takes
+
+
+@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+def tumble(
+    floor: Floats,
+    floor_velocity: Floats,
+    dt: float,
+    usual_parts: int,
+    body: Body,
+    mobility: Floats,
+    site: Site,
+    driving: Driving,
+    state: State,
+) -> tuple[Floats, NDArray[np.int8], int, float]:
+    """Take `usual_parts` steps between samples. `mobility` is the inverse of the inertia, with the mast's springs implicit.
+
+    Returns the history (samples, COLUMNS), each sample's `Contact`, the first sample off the site (the number of
+    samples if there is none), and the time of arrival at the goal (−1 if never).
+    """
+    samples, parts, contacts = len(floor), usual_parts, 8 * len(site.planes)
+    history, states = np.zeros((samples, COLUMNS)), np.zeros(samples, dtype=np.int8)
+    rows, responses, impulses = np.zeros((contacts, 3, 6)), np.zeros((contacts, 3, 7)), np.zeros((contacts, 3))
+    closing, roles, touching = np.zeros(contacts), np.zeros(contacts, np.int64), np.zeros(contacts, np.int64)
+    velocity, wrench, per_impulse = state.velocity, np.zeros(6), 1 / (GRAVITY * dt)
+    normal = vector(site.planes[0], 0)
+    surface = ((normal[2], 0.0, -normal[0]), (0.0, 1.0, 0.0), normal)
+    start, throttle, arrival = dot(surface[0], vector(state.centre, 0)), 1.0, -1.0
+    sliding, toppled, asleep = dot(vector(state.travel, 0), vector(state.travel, 0)) > 0, False, False
+    _note(history[0], body, site, state)
+    for sample in range(1, samples):
+        row, slipped = history[sample], False
+        for column in range(TRAVELLED, FORCE):
+            row[column] = history[sample - 1, column]
+        bulges = bulge(floor, floor_velocity, dt, sample - 1, 0), bulge(floor, floor_velocity, dt, sample - 1, 1)
+        # `mobility` holds a mast's springs for one length of step.
+        finer = not asleep and not toppled and len(state.bend) == 0 and _impact_nears(body, site, state, dt)
+        earlier_parts, parts = parts, usual_parts * (_FINER_AT_AN_IMPACT if finer else 1)
+        if parts != earlier_parts:
+            impulses *= earlier_parts / parts
+        h = dt / parts
+        for part in range(parts):
+            share = (part + 0.5) / parts
+            gravity = (
+                -parabola(floor[sample - 1, 0], floor[sample, 0], bulges[0], share),
+                -parabola(floor[sample - 1, 1], floor[sample, 1], bulges[1], share),
+                -parabola(floor[sample - 1, 2], floor[sample, 2], 0.0, share) - GRAVITY,
+            )
+            if (
+                throttle > 0
+                and not toppled
+                and (throttle < 1 or dot(surface[0], vector(state.centre, 0)) - start > driving.goal)
+            ):
+                throttle = max(0.0, throttle - h / driving.stopping)
+                arrival = (sample - 1 + share) * dt if throttle == 0 else arrival
+            speed = parabola(driving.speeds[sample - 1], driving.speeds[sample], 0.0, (part + 1) / parts)
+            speed *= throttle * (not toppled)
+            if asleep and speed == 0 and _holds(body, into(axes_of(state.orientation), gravity), site.friction):
+                _note_rest(row, body, into(surface, gravity), into(axes_of(state.orientation), gravity), parts)
+                continue
+
+            _move(state, h / 2)
+            axes = axes_of(state.orientation)
+            _accelerate(body, mobility, state, axes, gravity, h)
+            count = _find_contacts(body, site, state, axes, h, touching, rows, closing, impulses)
+            for contact in touching[:count]:
+                rolls = speed > 0 and contact % 8 < 4
+                roles[contact] = (DRIVEN if driving.driven[contact % 8 // 2] else FREE) if rolls else BRAKED
+            friction, motor = site.sliding_friction if sliding else site.friction, driving.motor * h
+            resolve(
+                velocity, mobility, touching[:count], rows, closing, roles, impulses, friction, speed, motor, responses
+            )
+
+            slip = _note_contacts(
+                row, body, touching[:count], rows, roles, impulses, velocity, speed, motor, h, per_impulse, wrench
+            )
+            force = into(surface, out_of(axes, vector(wrench, 0)))
+            for axis in range(3):
+                row[FORCE + axis] += force[axis] * per_impulse
+            for contact in touching[:count]:
+                toppled |= contact % 8 >= 4 and impulses[contact, 2] > 0
+            sliding = slip > _SLIPPING
+            row[TRAVELLED] += slip * h * sliding
+            slipped |= sliding
+            asleep = (
+                _settle(mobility, state, axes, wrench, count > 0 and speed == 0)
+                and count == 4
+                and contacts == 8
+                and not toppled
+            )
+            asleep = asleep and len(state.bend) == 0 and _wheels_down(body, site, state) == 4
+            _move(state, h / 2)
+
+        _note(row, body, site, state)
+        states[sample] = Contact.TOPPLED.value if toppled else _state_of(row[WHEELS_DOWN], slipped)
+        for edge in site.edges:
+            if dot(vector(edge, 0), vector(state.centre, 0)) > edge[3]:
+                return history, states, sample, arrival
+    return history, states, samples, arrival
+
+
+@njit(cache=True, nogil=True, fastmath=True, inline="always")
+def _impact_nears(body: Body, site: Site, state: State, time: float) -> bool:
+    axes = axes_of(state.orientation)
+    for plane in range(len(site.planes)):
+        normal = (site.planes[plane, 0], site.planes[plane, 1], site.planes[plane, 2])
+        height, own = dot(normal, vector(state.centre, 0)) - site.planes[plane, 3], into(axes, normal)
+        for wheel in range(4):
+            point = (body.points[wheel, 0], body.points[wheel, 1], body.points[wheel, 2])
+            gap = height + dot(own, point)
+            rate = dot(normal, vector(state.travel, 0)) + dot(own, cross(vector(state.velocity, 3), point))
+            if gap > _TOUCHING and gap + 1.5 * time * rate < 0:
+                return True
+    return False
+
+
+@njit(cache=True, nogil=True, fastmath=True, inline="always")
+def _move(state: State, time: float) -> None:
+    for axis in range(3):
+        state.centre[axis] += time * state.travel[axis]
+    turn(state.orientation, vector(state.velocity, 3), time)
+    for mode in range(len(state.bend)):
+        state.bend[mode] += time * state.velocity[6 + mode]
+
+
+@njit(cache=True, nogil=True, fastmath=True, error_model="numpy", inline="always")
+def _accelerate(body: Body, mobility: Floats, state: State, axes: Axes, gravity: Vector, h: float) -> None:
+    """By everything but the contacts."""
+    velocity, travel, pull = state.velocity, into(axes, vector(state.travel, 0)), into(axes, gravity)
+    for axis in range(3):
+        velocity[axis] = travel[axis] + h * pull[axis]
+    before = middle = vector(velocity, 3)
+    moments = body.inertia[3, 3], body.inertia[4, 4], body.inertia[5, 5]
+    for _ in range(3):  # Euler's equations at the step's middle, where they keep the energy
+        torque = cross((moments[0] * middle[0], moments[1] * middle[1], moments[2] * middle[2]), middle)
+        middle = (
+            before[0] + h / 2 * torque[0] / moments[0],
+            before[1] + h / 2 * torque[1] / moments[1],
+            before[2] + h / 2 * torque[2] / moments[2],
+        )
+    for axis in range(3):
+        velocity[3 + axis] = 2 * middle[axis] - before[axis]
+    if len(state.bend):
+        pushes = -h * (body.springs * state.bend + body.dashpots * velocity[6:])
+        for i in range(len(velocity)):
+            for mode in range(len(pushes)):
+                velocity[i] += mobility[i, 6 + mode] * pushes[mode]
+
+
+@njit(cache=True, nogil=True, fastmath=True, error_model="numpy", inline="always")
+def _find_contacts(
+    body: Body,
+    site: Site,
+    state: State,
+    axes: Axes,
+    h: float,
+    touching: NDArray[np.int64],
+    rows: Floats,
+    closing: Floats,
+    impulses: Floats,
+) -> int:
+    """Those near enough to close within this step."""
+    count, travel, spin = 0, vector(state.velocity, 0), vector(state.velocity, 3)
+    reach = _TOUCHING + 3 * h * np.sqrt(
+        dot(travel, travel) + dot(spin, spin) * 4 * dot(vector(body.points[0], 0), vector(body.points[0], 0))
+    )
+    for plane in range(len(site.planes)):
+        normal = into(axes, vector(site.planes[plane], 0))
+        height = dot(vector(site.planes[plane], 0), vector(state.centre, 0)) - site.planes[plane, 3]
+        along = unit(cross((0.0, 1.0, 0.0), normal) if abs(normal[1]) < 0.99 else cross(normal, (0.0, 0.0, 1.0)))
+        directions = (along, cross(normal, along), normal)
+        for index in range(8):
+            point, contact = (body.points[index, 0], body.points[index, 1], body.points[index, 2]), 8 * plane + index
+            gap = height + dot(normal, point)
+            if gap > reach:
+                impulses[contact, 0] = impulses[contact, 1] = impulses[contact, 2] = 0.0
+                continue
+            touching[count], closing[contact], count = contact, max(gap, 0.0) / h, count + 1
+            for axis in range(3):
+                lever = cross(point, directions[axis])
+                for i in range(3):
+                    rows[contact, axis, i], rows[contact, axis, 3 + i] = directions[axis][i], lever[i]
+    return count
+
+
+@njit(cache=True, nogil=True, fastmath=True, error_model="numpy", inline="always")
+def _note_contacts(
+    row: Floats,
+    body: Body,
+    touching: NDArray[np.int64],
+    rows: Floats,
+    roles: NDArray[np.int64],
+    impulses: Floats,
+    velocity: Floats,
+    speed: float,
+    motor: float,
+    h: float,
+    per_impulse: float,
+    wrench: Floats,
+) -> float:
+    """Sums the impulses into `wrench`, and turns the wheels. Returns the slip's speed, averaged by load."""
+    load = slip = 0.0
+    rolled = (speed, speed)
+    for i in range(6):
+        wrench[i] = 0.0
+    for contact in touching:
+        forward = sideways = 0.0
+        for i in range(6):
+            forward += rows[contact, 0, i] * velocity[i]
+            sideways += rows[contact, 1, i] * velocity[i]
+            for axis in range(3):
+                wrench[i] += rows[contact, axis, i] * impulses[contact, axis]
+        rim, pressed, index = 0.0, impulses[contact, 2], contact % 8
+        if roles[contact] != BRAKED:
+            strains = impulses[contact, 0] >= motor * (1 - 1e-6)
+            rim = forward if roles[contact] == FREE else min(max(forward, 0.0), speed) if strains else speed
+            rolled = (rim, rolled[1]) if index < 2 else (rolled[0], rim)
+        load, slip = load + pressed, slip + pressed * np.sqrt((forward - rim) ** 2 + sideways**2)
+        for axis in range(2):
+            row[PRESSURE + axis] += pressed * body.points[index, axis] * per_impulse
+    for axle in range(2):
+        row[WHEEL_TRAVEL + axle] += rolled[axle] * h
+    return slip / load if load > 0 else 0.0
+
+
+@njit(cache=True, nogil=True, fastmath=True, inline="always")
+def _settle(mobility: Floats, state: State, axes: Axes, wrench: Floats, supported: bool) -> bool:
+    """Passes the impulses on to the mast. What little motion the solver leaves is stopped, so that nothing creeps."""
+    velocity, still = state.velocity, supported
+    for i in range(6):
+        still &= abs(velocity[i]) < _STILL
+        for mode in range(6, len(velocity)):
+            velocity[mode] += mobility[mode, i] * wrench[i]
+    for i in range(6 * still):
+        velocity[i] = 0.0
+    state.travel[0], state.travel[1], state.travel[2] = out_of(axes, vector(velocity, 0))
+    return still
+
+
+@njit(cache=True, nogil=True, fastmath=True, inline="always")
+def _holds(body: Body, gravity: Vector, friction: float) -> bool:
+    """Whether it stays at rest on its wheels, under a gravity in its own axes."""
+    load, half_base, half_track, height = -gravity[2], body.points[3, 0], body.points[3, 1], -body.points[3, 2]
+    grips = load > 0 and gravity[0] ** 2 + gravity[1] ** 2 <= (friction * load) ** 2
+    return grips and height * abs(gravity[0]) <= half_base * load and height * abs(gravity[1]) <= half_track * load
+
+
+@njit(cache=True, nogil=True, fastmath=True, inline="always")
+def _note_rest(row: Floats, body: Body, gravity: Vector, own_gravity: Vector, parts: int) -> None:
+    for axis in range(3):
+        row[FORCE + axis] -= gravity[axis] / (GRAVITY * parts)
+    for axis in range(2):
+        row[PRESSURE + axis] -= own_gravity[axis] * body.points[0, 2] / (GRAVITY * parts)
+
+
+@njit(cache=True, nogil=True, fastmath=True, inline="always")
+def _wheels_down(body: Body, site: Site, state: State) -> int:
+    axes, down = axes_of(state.orientation), 0
+    for wheel in range(4):
+        place, touches = out_of(axes, (body.points[wheel, 0], body.points[wheel, 1], body.points[wheel, 2])), False
+        for plane in range(len(site.planes)):
+            normal = (site.planes[plane, 0], site.planes[plane, 1], site.planes[plane, 2])
+            touches |= dot(normal, place) + dot(normal, vector(state.centre, 0)) - site.planes[plane, 3] < _TOUCHING
+        down += touches
+    return down
+
+
+@njit(cache=True, nogil=True, fastmath=True, inline="always")
+def _note(row: Floats, body: Body, site: Site, state: State) -> None:
+    """The state at a sample. Its energy is per unit mass, as it would be on a still floor."""
+    velocity, modes = state.velocity, len(state.bend) // 2
+    velocity[0], velocity[1], velocity[2] = into(axes_of(state.orientation), vector(state.travel, 0))
+    for part in range(7):
+        row[part] = state.centre[part] if part < ORIENTATION else state.orientation[part - ORIENTATION]
+    row[ENERGY], row[WHEELS_DOWN] = GRAVITY * state.centre[2], _wheels_down(body, site, state)
+    for i in range(len(velocity)):
+        for j in range(len(velocity)):
+            row[ENERGY] += velocity[i] * body.inertia[i, j] * velocity[j] / 2
+    for mode in range(2 * modes):
+        row[ENERGY] += body.springs[mode] * state.bend[mode] ** 2 / 2
+        for kind in range(2):
+            row[MAST + 2 * kind + mode // modes] += body.tip[kind, mode % modes] * state.bend[mode]
+
+
+@njit(cache=True, nogil=True, inline="always")
+def _state_of(wheels_down: float, slipped: bool) -> int:
+    if wheels_down == 0:
+        return Contact.AIRBORNE.value
+    if wheels_down < 3:
+        return Contact.SLIDE_ROCKING.value if slipped else Contact.ROCKING.value
+    return Contact.SLIPPING.value if slipped else Contact.GRIPPING.value
