@@ -8,6 +8,7 @@ import numpy as np
 
 from physics.robots.path import Contact
 from physics.units import Floats
+from scenes.mesh import rotation
 from scenes.shot import Box, Shot, ease
 from scenes.staging import Pose, Staging
 
@@ -96,9 +97,12 @@ def _top(finder: Viewfinder, _pose: Pose, _flat: bool) -> Shot:
 def near_robot(staging: Staging, pose: Pose, aspect: float, flat: bool, room: float) -> Shot:
     """Rides with the floor, so that the robot is seen to slide on it, and follows once the robot strays far."""
     size = staging.robot_size
-    leash = 0.5 * size
-    slip = pose.robot - pose.home
-    aim = pose.robot - leash * np.tanh(slip / leash) * (1, 1, 0) + (0, 0, 0.36 * staging.robot_height)
+    leash = 0.35 * size
+    # The lean of a rocking robot is followed gently, and a toppled one is kept whole in the picture.
+    up = pose.robot_turn[:, 2] * (1, 1, 0)
+    middle = pose.robot + 0.5 * staging.robot_height * up * (up @ up)
+    slip = (middle - pose.home) @ staging.surface
+    aim = middle - staging.surface @ (leash * np.tanh(slip / leash) * (1, 1, 0)) + (0, 0, 0.36 * staging.robot_height)
     extent = room * max(1.55 * staging.robot_height, 2.2 * size / aspect)
     return Shot(tuple(aim), extent) if flat else Shot(tuple(aim), 1.1 * extent, azimuth=30, elevation=16, lens=34)
 
@@ -109,12 +113,11 @@ def _follow(finder: Viewfinder, pose: Pose, flat: bool) -> Shot:
 
 def _eye(finder: Viewfinder, pose: Pose, _flat: bool) -> Shot:
     staging = finder.staging
-    lens = pose.robot + pose.robot_turn @ (
-        0.4 * staging.trajectory.scenario.robot.wheelbase,
-        0,
-        0.95 * staging.robot_height,
-    )
-    shot = Shot((0, 0, 0), 5.0, azimuth=-90, elevation=10, lens=62)
+    robot, signal = staging.trajectory.scenario.robot, pose.instant.signals.get
+    own = (0.4 * robot.wheelbase + signal("mast_x", 0), signal("mast_y", 0), 0.95 * staging.robot_height)
+    lens = pose.robot + pose.robot_turn @ own
+    x, y, z = pose.robot_turn @ rotation(1, 10 + signal("camera_x", 0))[:, 0]
+    shot = Shot((0, 0, 0), 5.0, np.degrees(np.arctan2(y, x)) - 90, -np.degrees(np.arcsin(np.clip(z, -1, 1))), lens=62)
     return replace(shot, aim=tuple(lens - shot.distance * shot.axes[2]))
 
 

@@ -4,11 +4,11 @@ from functools import lru_cache
 
 import numpy as np
 from PIL import Image, ImageDraw
-from vtkmodules.vtkRenderingCore import vtkRenderer
+from vtkmodules.vtkRenderingCore import vtkActor, vtkRenderer
 
-from physics.units import GRAVITY
 from scenes import words
 from scenes.cameras import near_robot
+from scenes.friction_circle import friction_circle
 from scenes.lens import aim_camera, background_of
 from scenes.lettering import line_height, tag, width_of, write
 from scenes.shot import Box
@@ -37,7 +37,16 @@ class CloseUp:
         self.renderer = vtkRenderer()
         self.renderer.SetLayer(main.GetLayer())
         self.renderer.InteractiveOff()
-        self._border, self._gauge, self._state, self._slip = (Sticker(self.renderer) for _ in range(4))
+        self._border, self._gauge, self._state, self._slip, self._circle = (Sticker(self.renderer) for _ in range(5))
+        self._actors: list[vtkActor] = []
+
+    def set_actors(self, actors: list[vtkActor]) -> None:
+        if actors != self._actors:
+            for actor in self._actors:
+                self.renderer.RemoveActor(actor)
+            for actor in actors:
+                self.renderer.AddActor(actor)
+            self._actors = actors
 
     def show(self, staging: Staging, pose: Pose, box: Box | None, em: int, with_status: bool) -> None:
         self.renderer.SetDraw(box is not None)
@@ -67,6 +76,10 @@ class CloseUp:
         travelled = words.slid(pose.instant)
         slip = tag(travelled, small, theme.robot, theme.paper + "d8")
         self._slip.show(slip, width - gap - slip.width, y)
+        self._circle.hide()
+        if staging.view.layers.circle:
+            circle = friction_circle(staging, pose.instant, round(min(0.24 * width, 0.5 * picture)))
+            self._circle.show(circle, width - gap - circle.width, strip + gap)
 
 
 @lru_cache(maxsize=4)
@@ -78,10 +91,9 @@ def _border(width: int, height: int, thickness: int, colour: str) -> Image.Image
 
 def _gauge(staging: Staging, pose: Pose, width: int, em: int, small: int) -> Image.Image:
     theme = staging.theme
-    demand = float(np.hypot(*pose.instant.floor_acceleration[:2])) / GRAVITY
+    demand = float(np.hypot(pose.instant.signals["demand_x"], pose.instant.signals["demand_y"]))
     limit = pose.instant.signals["friction_limit"]
-    trajectory = staging.trajectory
-    full = 1.08 * max(trajectory.summary.peak_floor_acceleration_g, 1.2 * trajectory.scenario.robot.friction, 1e-3)
+    full = 1.08 * max(staging.peak_demand, 1.2 * staging.trajectory.scenario.robot.friction)
     image = _blank_gauge(width, em, theme).copy()
     draw = ImageDraw.Draw(image)
     left, right, top, bottom = round(0.6 * em), width - round(0.6 * em), round(1.65 * em), round(2.2 * em)
@@ -89,7 +101,9 @@ def _gauge(staging: Staging, pose: Pose, width: int, em: int, small: int) -> Ima
     draw.rectangle((left, top, at_limit, bottom), hex_of(mix(theme.paper, theme.limit, 0.28)))
     draw.rectangle((left, top, at_demand, bottom), theme.roof)
     draw.rectangle((at_limit - em / 14, top - 0.2 * em, at_limit + em / 14, bottom + 0.2 * em), theme.limit)
-    write(image, left, round(0.15 * em), f"floor {demand:.2f} g", small, theme.roof)
+    write(
+        image, left, round(0.15 * em), f"{'slope' if staging.on_slope else 'floor'} {demand:.2f} g", small, theme.roof
+    )
     text = f"friction limit {limit:.2f} g"
     if width_of(f"floor 0.00 g  {text}", small) > right - left:
         text = text.removeprefix("friction ")

@@ -16,6 +16,13 @@ def findings(run: Trajectory) -> dict[str, str]:
         "Climb limit": words.climb_limit(run.climb),
         "First period": f"{summary.periods_s[0]:.3g} s",
     }
+    if summary.peak_tilt_deg:
+        rows["Peak tilt"] = f"{summary.peak_tilt_deg:.1f}°"
+    rows["Limit when shaken"] = f"{summary.climb_limit_shaken_deg:.1f}°"
+    if summary.climb_outcome and summary.climbed_m is not None:
+        rows["On the slope"], rows["Way gained"] = summary.climb_outcome, words.length(summary.climbed_m)
+    if summary.peak_mast_deflection_m is not None:
+        rows["Mast's swing"] = words.length(summary.peak_mast_deflection_m)
     if len(summary.peak_storey_drifts_m) > 1:
         worst = summary.peak_storey_drifts_m / run.structure.heights
         rows["Worst storey"] = f"{100 * worst.max():.2g}% in {worst.argmax() + 1}"

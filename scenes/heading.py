@@ -41,7 +41,7 @@ class Heading:
             right -= width_of(self._clock(last_time), em) + em
         if "status" in self._parts and right > 16 * em:
             small = round(0.9 * em)
-            width = width_of("COLLAPSED", small, bold=True) + em
+            width = width_of("SLIDE-ROCK", small, bold=True) + em
             pill = rounded(width, line_height(small), round(0.35 * em), colour).copy()
             write(pill, (width - width_of(word, small, bold=True)) / 2, 0, word, small, theme.paper, bold=True)
             image.paste(pill, (round(right - width), (self._size[1] - pill.height) // 2), pill)

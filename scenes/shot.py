@@ -86,7 +86,7 @@ class Shot:
             return replace(self, aim=tuple(np.add(self.aim, (by.x, 0, by.z))), extent=self.extent / by.zoom)
         aim = np.add(self.aim, (by.x, by.y, by.z))
         aim[2] = max(aim[2], min(self.aim[2], 0.1))
-        elevation = min(max(self.elevation + by.tilt, _LOWEST), _HIGHEST)
+        elevation = min(max(self.elevation + by.tilt, min(self.elevation, _LOWEST)), _HIGHEST)
         return Shot(tuple(aim), self.extent / by.zoom, self.azimuth + by.turn, elevation, self.lens)
 
 

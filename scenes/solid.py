@@ -155,7 +155,7 @@ class Solid:
 
 
 class Shadow:
-    """A solid, flattened along the sun's rays onto a level surface."""
+    """A solid, flattened along the sun's rays onto a plane."""
 
     def __init__(self, caster: Solid, order: Order) -> None:
         self._caster, self.order = caster, order
@@ -164,15 +164,17 @@ class Shadow:
         self.actors[0].GetProperty().BackfaceCullingOn()  # the sunlit faces alone give the whole shadow
         self._bounds: list[vtkPlane] = []
 
-    def show(self, depth: float, surface: Colour, height: float, within: Floats | None = None) -> None:
-        """`within` holds the low and high corners (2, 2) of the surface, if it ends."""
+    def show(
+        self, depth: float, surface: Colour, height: float, within: Floats | None = None, rise: float = 0.0
+    ) -> None:
+        """`within` holds the low and high corners (2, 2) of the surface, if it ends. It lies at `height + rise·x`."""
         actor = self.actors[0]
         actor.SetVisibility(self._caster.visible and depth > 0)
         if not actor.GetVisibility():
             return
-        slant = SUN[:2] / SUN[2]
-        flatten = np.diag([1, 1, 1e-5, 1])  # not quite flat, or VTK could not invert it
-        flatten[:2, 2], flatten[:3, 3] = -slant, (*(slant * height), height)
+        plane = np.array([-rise, 0, 1, -height])
+        # Not quite flat, or VTK could not invert it.
+        flatten = np.eye(4) - (1 - 1e-5) * np.outer(np.append(SUN, 0), plane) / max(SUN @ plane[:3], 0.05)
         actor.GetUserMatrix().DeepCopy((flatten @ self._caster.matrix).ravel())
         actor.GetProperty().SetColor(*(rgb(surface) * (1 + (SHADE - 1) * depth)))
         if within is not None:

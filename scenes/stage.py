@@ -36,10 +36,10 @@ class Stage:
         self._finder: Viewfinder | None = None
         self._finder_for: object = None
         self._laid_out_for: object = None
-        for target, near in ((renderer, False), (self._closeup.renderer, True)):
+        for target in (renderer, self._closeup.renderer):
             target.GetCullers().RemoveAllItems()  # they sort by distance, which would undo the drawing order
-            for actor in self.cast.actors(near):
-                target.AddActor(actor)
+        for actor in self.cast.actors(in_closeup=False):
+            renderer.AddActor(actor)
         window = renderer.GetRenderWindow()
         window.AddRenderer(self._closeup.renderer)
         self._observer = window.AddObserver("StartEvent", self._before_render)
@@ -63,6 +63,7 @@ class Stage:
         self._schedule = schedule or Schedule(0, trajectory.duration)
         self._finder = None
         self.cast.load(self.staging, alike[-1] if pinned else None)
+        self._closeup.set_actors(list(self.cast.actors(in_closeup=True)))
 
     def show(self, time: float, depth: float) -> None:
         """Pose everything. `depth` runs from 0, the side view, to 1, the 3D view."""

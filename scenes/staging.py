@@ -8,14 +8,15 @@ import numpy as np
 
 from physics.building.parameters import FLOOR_WIDTH
 from physics.errors import InputError
+from physics.rubble.climbing import SLOPE_LENGTH, starting_place
 from physics.scenario import robot_floor
 from physics.trajectory import Instant, Trajectory
 from physics.units import Floats
+from scenes.mesh import rotation
 from scenes.theme import THEMES, Theme
 from scenes.view import View
 
 HALF = FLOOR_WIDTH / 2  # buildings are modelled at this half width, and then widened
-RAMP_LENGTH = 3.4  # m, along the slope
 GANTRY_HEIGHT = 3.0  # m, from which a tuned mass hangs
 MODE_CYCLE = 2.0  # s that a mode shape takes on screen, whatever its period
 # The most that is drawn before the picture turns to nonsense.
@@ -73,11 +74,30 @@ class Staging:
     @property
     def robot_height(self) -> float:
         robot = self.trajectory.scenario.robot
+        if robot.mast.length:
+            return robot.mast_foot + robot.mast.length + 0.08 * robot.wheelbase
         return 1.7 * robot.com_height + 0.42 * robot.wheelbase
+
+    @property
+    def on_slope(self) -> bool:
+        return self.trajectory.scenario.robot.place == "slope"
+
+    @property
+    def shows_rubble(self) -> bool:
+        return self.view.layers.rubble or self.on_slope
+
+    @cached_property
+    def surface(self) -> Floats:
+        """Columns: the axes of what the robot stands on."""
+        return rotation(1, -self.trajectory.climb.slope_deg * self.on_slope)
 
     @cached_property
     def home(self) -> Floats:
         """The robot starts mid-floor. On the ground under a base slab there is no room, so it stands beside."""
+        if self.on_slope:
+            return np.array([self.ramp_foot, 0, 0]) + self.surface[:, 0] * starting_place(
+                self.trajectory.scenario.robot
+            )
         if self.floor == 0:
             return np.array([-(self.half + 1.2 + self.robot_size) * self.trajectory.structure.isolated, 0, 0])
         return np.array([0, 0, self.elevations[self.floor]])
@@ -86,7 +106,11 @@ class Staging:
     def top(self) -> float:
         """The height of the highest thing drawn."""
         gantry = GANTRY_HEIGHT * self.trajectory.structure.has_tuned_mass
-        return float(max(self.elevations[-1] + max(gantry, 0.9), self.home[2] + max(self.robot_height, 0.9)))
+        return float(
+            max(
+                self.elevations[-1] + max(gantry, 0.9), self.home[2] * (not self.on_slope) + max(self.robot_height, 0.9)
+            )
+        )
 
     @property
     def size(self) -> float:
@@ -121,7 +145,12 @@ class Staging:
     @property
     def ramp_top(self) -> Floats:
         slope = np.radians(self.trajectory.climb.slope_deg)
-        return np.array([self.ramp_foot + RAMP_LENGTH * np.cos(slope), 0, RAMP_LENGTH * np.sin(slope)])
+        return np.array([self.ramp_foot + SLOPE_LENGTH * np.cos(slope), 0, SLOPE_LENGTH * np.sin(slope)])
+
+    @cached_property
+    def peak_demand(self) -> float:
+        """In g, on friction."""
+        return max(float(np.hypot(*map(self.trajectory.robot.values, ("demand_x", "demand_y"))).max()), 1e-3)
 
     @cached_property
     def ground_reach(self) -> float:
@@ -134,15 +163,17 @@ class Staging:
     @cached_property
     def envelope(self) -> Floats:
         """Points that a camera must keep in sight during the whole run. They move in steps as a slider moves."""
-        trajectory, layers = self.trajectory, self.view.layers
+        trajectory = self.trajectory
         reach = self.exaggeration * trajectory.summary.peak_roof_drift_m + self.ground_reach
         side = self.half + 1.2 * 1.5 ** max(0, math.ceil(math.log(max(reach, 1e-9) / 1.2, 1.5)))
         front = self.half + 0.3
         points = [(x, y, z) for x in (-side, side) for y in (-front, front) for z in (0, self.top)]
         sweep = max(0, math.ceil(self.ground_reach - 0.5))  # of everything that stands on the ground
-        if layers.rubble:
+        if self.on_slope:
+            points.append((*self.ramp_top[:2], math.ceil(2 * (self.ramp_top[2] + self.robot_height)) / 2))
+        if self.shows_rubble:
             far, high = (
-                self.ramp_foot + RAMP_LENGTH + 1.3 + sweep,
+                self.ramp_foot + SLOPE_LENGTH + 1.3 + sweep,
                 max(2.4, math.ceil(self.ramp_top[2] * 2) / 2 + 0.5),
             )
             points += [(far, -2, 0), (far, 2, 0), (far - 1, 1, high), (self.ramp_foot + 1, 0, high)]

@@ -25,6 +25,8 @@ class Theme:
     roof: str
     robot: str
     limit: str
+    tilt: str
+    both: str  # sliding and rocking at once
     danger: str
     ghost: str
     # Materials
@@ -50,7 +52,8 @@ class Theme:
     brick: str = "#b9765a"
 
     def of_contact(self, contact: Contact) -> str:
-        return {Contact.GRIPPING: self.limit, Contact.SLIPPING: self.robot}.get(contact, self.danger)
+        colours = {Contact.GRIPPING: self.limit, Contact.SLIPPING: self.robot, Contact.ROCKING: self.tilt}
+        return (colours | {Contact.SLIDE_ROCKING: self.both, Contact.AIRBORNE: self.muted}).get(contact, self.danger)
 
     def severity(self, fractions: Floats) -> Floats:
         """Colours from calm (0) to grave (1), darkening as they go so that they read without hue."""
@@ -69,6 +72,8 @@ LIGHT = Theme(
     roof="#0a6fb8",
     robot="#cc6400",
     limit="#00835f",
+    tilt="#0b7f99",
+    both="#8a6d00",
     danger="#b81d5b",
     ghost="#9273c7",
     zenith="#7db4e6",
@@ -98,6 +103,8 @@ DARK = Theme(
     roof="#5cb4f2",
     robot="#ffa630",
     limit="#3ccb9b",
+    tilt="#5fdcec",
+    both="#f0e442",
     danger="#ff7aa8",
     ghost="#b79cf0",
     zenith="#0d1830",

@@ -13,7 +13,19 @@ Mode = Literal["2d", "3d"]
 Camera = Literal["overview", "front", "top", "follow", "eye", "orbit", "cinematic"]
 SideCamera = Literal["overview", "follow", "cinematic"]
 GraphName = Literal[
-    "drift", "resonance", "grip", "slope", "modes", "grip-profile", "drift-profile", "hysteresis", "energy"
+    "drift",
+    "resonance",
+    "grip",
+    "slope",
+    "tilt",
+    "regimes",
+    "travel",
+    "mast",
+    "modes",
+    "grip-profile",
+    "drift-profile",
+    "hysteresis",
+    "energy",
 ]
 DEFAULT_GRAPHS: tuple[GraphName, ...] = ("drift", "resonance", "grip", "slope")
 ZOOMS = (0.1, 400.0)
@@ -23,13 +35,23 @@ FARTHEST_PAN = 1e4
 class Layers(Table):
     outline: Annotated[bool, Parameter("Undeformed outline", "Where the building would stand without drift.")] = True
     dimension: Annotated[bool, Parameter("Drift dimension", "A dimension line for the roof's drift.")] = True
-    arrows: Annotated[bool, Parameter("Arrows", "The floor's acceleration, and the friction on the robot.")] = True
+    arrows: Annotated[bool, Parameter("Arrows", "The floor's acceleration, the friction, and the wheels' loads.")] = (
+        True
+    )
     plumb: Annotated[bool, Parameter("Centre of mass", "The robot's centre of mass and its plumb line.")] = True
     trail: Annotated[bool, Parameter("Slip trail", "Where the robot started, and where it has been.")] = True
     labels: Annotated[bool, Parameter("Labels", "Words and values in the scene.")] = True
     grid: Annotated[bool, Parameter("Ruler and grid", "Fixed in space, so that the ground moves against them.")] = True
     rubble: Annotated[bool, Parameter("Rubble", "The rubble slope, with the robot's climbing limit.")] = True
     closeup: Annotated[bool, Parameter("Close-up", "The robot from near by, with a gauge of its grip.")] = True
+    circle: Annotated[
+        bool,
+        Parameter(
+            "Friction circle",
+            "In the close-up: the limit of friction from above, with the last second of the demand on it.",
+            when=lambda layers: layers.closeup,
+        ),
+    ] = True
 
 
 def _pan(axis: str) -> Parameter:

@@ -1,12 +1,22 @@
 """Numbers and states in words, the same in the scene, the window and films."""
 
+import math
+
 from physics.robots.path import Contact
 from physics.rubble.climbing import Climb
 from physics.trajectory import Instant
 from scenes.theme import Theme
 
 DISCLAIMER = "A learning tool, not a safety assessment."
-STATES = {Contact.GRIPPING: "gripping", Contact.SLIPPING: "slipping", Contact.FALLEN: "fell"}
+STATES = {
+    Contact.GRIPPING: "gripping",
+    Contact.SLIPPING: "slipping",
+    Contact.ROCKING: "rocking",
+    Contact.SLIDE_ROCKING: "slide-rock",
+    Contact.AIRBORNE: "airborne",
+    Contact.TOPPLED: "toppled",
+    Contact.FALLEN: "fell",
+}
 
 
 def length_unit(size: float) -> tuple[str, float]:
@@ -31,7 +41,7 @@ def in_g(value: float) -> str:
 
 
 def ruling_limit(climb: Climb) -> str:
-    return "grip" if climb.limited_by == "friction" else "tipping"
+    return "grip" if climb.limited_by == "friction" else climb.limited_by
 
 
 def climb_limit(climb: Climb) -> str:
@@ -46,5 +56,8 @@ def status(instant: Instant, theme: Theme) -> tuple[str, str]:
 
 
 def slid(instant: Instant) -> str:
+    """How far it has slid, or while it rocks, its tilt."""
+    if instant.contact in (Contact.ROCKING, Contact.SLIDE_ROCKING):
+        return f"tilt {math.hypot(instant.signals['tilt_x'], instant.signals['tilt_y']):.1f}°"
     way = instant.signals["slip_distance"]
     return f"slid {length(way)}" if way else "no slip"

@@ -32,8 +32,8 @@ def resolve(
     """Correct `velocity` and `impulses`, starting from the last step's.
 
     For each contact in `touching`, `rows` (contacts, 3, 6) gives its velocity along the wheel, across it and away from
-    the surface, and `closing` how fast it may still approach. `motor` is a driven wheel's largest forward impulse.
-    `responses` (contacts, 3, 7) is room to work in.
+    the surface, and `closing` how fast it may still approach. `motor` is the largest forward impulse, which the
+    driven wheels share by their loads. `responses` (contacts, 3, 7) is room to work in.
     """
     for contact in touching:
         for axis in range(3):
@@ -45,9 +45,11 @@ def resolve(
                 responses[contact, axis, i] = change
                 own += change * rows[contact, axis, i]
                 velocity[i] += change * impulses[contact, axis]
-            responses[contact, axis, 6] = 1 / own
+            responses[contact, axis, 6] = 1 / max(own, 1e-9)  # a locked direction has no response
     for _ in range(_MOST_SWEEPS):
-        largest = 0.0
+        largest, driven_load = 0.0, 1e-300
+        for contact in touching:
+            driven_load += impulses[contact, 2] * (roles[contact] == DRIVEN)
         for contact in touching:
             away = _along(rows, contact, 2, velocity) + closing[contact]
             pressed = max(0.0, impulses[contact, 2] - away * responses[contact, 2, 6])
@@ -57,7 +59,7 @@ def resolve(
             x = holding = impulses[contact, 0] - gain * _along(rows, contact, 0, velocity)
             y = impulses[contact, 1] - gain * _along(rows, contact, 1, velocity)
             if roles[contact] == DRIVEN:
-                x = max(min(holding + gain * wheel_speed, motor), holding)
+                x = max(min(holding + gain * wheel_speed, motor * min(pressed / driven_load, 1.0)), holding)
             elif roles[contact] == FREE:
                 x = 0.0
             size = np.sqrt(x * x + y * y)

@@ -52,7 +52,7 @@ def ride(rover: Rover, footing: Footing) -> BodyPath:
     if path.end < len(path.position):
         _fall(path, rover, footing)
     demand = felt.acceleration.T / GRAVITY
-    signals = path.signals | {"demand_x": demand[0], "demand_y": demand[1]}
+    signals = path.signals | {f"demand_{axis}": values for axis, values in zip("xyz", demand, strict=True)}
     signals["friction_limit"] = rover.friction * np.maximum(1 + demand[2], 0)
     return BodyPath(
         path.position,
@@ -124,7 +124,7 @@ def driving_of(rover: Rover, footing: Footing) -> Driving:
     drive, motion, climbs = rover.drive, footing.motion, footing.slope is not None and rover.drive.speed > 0
     speeds = drive.command(np.arange(len(motion.velocity)) * motion.dt, rover.mast, endless=climbs)
     driven = DRIVEN_AXLES[drive.wheels]
-    motor = GRAVITY * drive.motor / (2 * sum(driven)) if drive.motor else _FAR
+    motor = GRAVITY * drive.motor if drive.motor else _FAR
     way = highest_place(rover) - starting_place(rover)
     braking = min(drive.speed**2 / (2 * drive.acceleration), way / 2)
     stopping = max(2 * braking / drive.speed, 1e-3) if climbs else 1.0
@@ -137,7 +137,11 @@ def step_body(
     parts = math.ceil(floor.dt / LONGEST_STEP - 1e-9)
     h, size = floor.dt / parts, len(body.inertia)
     implicit = body.inertia + np.diag(np.append(np.zeros(6), h * h / 4 * body.springs + h / 2 * body.dashpots))
-    free = np.ix_(*[[index for index in range(size) if body.turns or index not in (3, 4, 5)]] * 2)
+    locked = set() if body.turns else {3, 4, 5}
+    # Rounding errors would grow into a swerve that nothing in a run along x causes.
+    if not (floor.acceleration[:, 1].any() or state.travel[1] or state.velocity[3] or state.velocity[5]):
+        locked |= {1, 3, 5}
+    free = np.ix_(*[sorted(set(range(size)) - locked)] * 2)
     mobility = np.zeros((size, size))
     mobility[free] = np.linalg.inv(implicit[free])
     return tumble(floor.acceleration, floor.velocity, floor.dt, parts, body, mobility, site, driving, state)
@@ -160,9 +164,14 @@ def _go_on_as_body(path: _Ride, first: int, rover: Rover, footing: Footing) -> N
     slip = _untilted(position @ surface, surface.T @ turns, body.points[:4] * (1, 1, 0))
     load = history[:, tumbling.FORCE + 2]
     tilt = _tilt(turns[:, :, 2], site.planes[:, :3]) * (history[:, tumbling.WHEELS_DOWN, None] < 3)
+    # In a direction in which it cannot turn, the solver is free to put the load on any wheel.
+    lever = (
+        history[:, tumbling.PRESSURE : tumbling.MAST] if body.turns else -height * history[:, tumbling.FORCE :][:, :2]
+    )
+    lever = lever * (1, floor.acceleration[:, 1].any())
     pairs = {
         "friction": history[:, tumbling.FORCE :],
-        "pressure": history[:, tumbling.PRESSURE :] / np.maximum(load, 1e-9)[:, None],
+        "pressure": lever / np.maximum(load, 1e-9)[:, None],
         "tilt": tilt,
     }
     if modes:
@@ -174,7 +183,6 @@ def _go_on_as_body(path: _Ride, first: int, rover: Rover, footing: Footing) -> N
             "rear_wheels": history[:, tumbling.WHEEL_TRAVEL],
             "front_wheels": history[:, tumbling.WHEEL_TRAVEL + 1],
         }
-        slip[:, 0] -= history[:, tumbling.WHEEL_TRAVEL + (rover.drive.wheels == "front")]
     for name, values in signals.items():
         own = path.signals.setdefault(name, np.zeros(len(path.position)))
         own[first + 1 :] = values[1:]
@@ -184,7 +192,7 @@ def _go_on_as_body(path: _Ride, first: int, rover: Rover, footing: Footing) -> N
     path.position[first:], path.slip[first:], path.contact[first + 1 :] = position, slip, states[1:]
     path.peak_slip, path.end = float(np.hypot(*path.slip.T).max()), first + end
     path.velocity[path.end :] = state.travel[:2]
-    path.arrival = None if arrival < 0 else arrival + first * motion.dt
+    path.arrival = None if arrival < 0 else round(arrival + first * motion.dt, 3)
 
 
 def _matrices(quaternions: Floats) -> Floats:

@@ -48,7 +48,7 @@ class Site(NamedTuple):
 class Driving(NamedTuple):
     speeds: Floats  # (samples,) m/s
     driven: tuple[bool, bool]  # the rear axle and the front one
-    motor: float  # m/s² that each driven wheel can give
+    motor: float  # m/s² that the driven wheels can give
     goal: float  # m along the first plane, at which it slows to a stop
     stopping: float  # s that this takes
 
@@ -252,7 +252,10 @@ def _note_contacts(
 ) -> float:
     """Sums the impulses into `wrench`, and turns the wheels. Returns the slip's speed, averaged by load."""
     load = slip = 0.0
-    rolled = (speed, speed)
+    rolled, pull = (speed, speed), 0.0
+    for contact in touching:
+        pull += impulses[contact, 0] * (roles[contact] == DRIVEN)
+    strains = pull >= motor * (1 - 1e-3)
     for i in range(6):
         wrench[i] = 0.0
     for contact in touching:
@@ -264,7 +267,6 @@ def _note_contacts(
                 wrench[i] += rows[contact, axis, i] * impulses[contact, axis]
         rim, pressed, index = 0.0, impulses[contact, 2], contact % 8
         if roles[contact] != BRAKED:
-            strains = impulses[contact, 0] >= motor * (1 - 1e-6)
             rim = forward if roles[contact] == FREE else min(max(forward, 0.0), speed) if strains else speed
             rolled = (rim, rolled[1]) if index < 2 else (rolled[0], rim)
         load, slip = load + pressed, slip + pressed * np.sqrt((forward - rim) ** 2 + sideways**2)

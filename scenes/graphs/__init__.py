@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from physics.trajectory import Trajectory
-from scenes.graphs import histories, response, slope, storeys
+from scenes.graphs import histories, response, robot, slope, storeys
 from scenes.graphs.chart import Chart
 from scenes.view import GraphName
 
@@ -12,6 +12,10 @@ GRAPHS: dict[GraphName, tuple[str, Callable[[Trajectory], Chart]]] = {
     "resonance": ("Resonance curve or spectrum", response.resonance_or_spectrum),
     "grip": ("Grip and slip", histories.grip),
     "slope": ("Climbable slope", slope.slope),
+    "tilt": ("Tilt", robot.tilt),
+    "regimes": ("Rest, slide or rock", robot.regimes),
+    "travel": ("Way travelled", robot.travel),
+    "mast": ("Swing of the mast", robot.mast),
     "modes": ("Resonance curve, under any shaking", response.resonance),
     "grip-profile": ("Grip on each floor", storeys.grip_profile),
     "drift-profile": ("Drift of each storey", storeys.drift_profile),

@@ -56,7 +56,17 @@ class Dot:
     main: bool = False
 
 
-Mark = Curve | Band | Dot
+@dataclass(frozen=True)
+class Note:
+    """The name of a region."""
+
+    colour: str
+    x: float
+    y: float
+    label: str
+
+
+Mark = Curve | Band | Dot | Note
 
 
 def _still(_time: float) -> tuple[Mark, ...]:
@@ -88,7 +98,7 @@ class Chart:
             return self
         plots = []
         for index, (own, theirs) in enumerate(zip(self.plots, other.plots, strict=True)):
-            mains = [mark for mark in theirs.marks if not isinstance(mark, Band) and mark.main]
+            mains = [mark for mark in theirs.marks if isinstance(mark, Curve | Dot) and mark.main]
             ghosts = [replace(mark, colour="ghost", label="") for mark in mains]
             if ghosts and index == 0:
                 ghosts[-1] = replace(ghosts[-1], label=name)

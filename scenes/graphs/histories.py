@@ -22,7 +22,12 @@ def along(direction: Floats) -> str:
     return f", along {angle}°".replace("-", "−") if angle else ""
 
 
-def _clock(run: Trajectory) -> Scale:
+def pair(run: Trajectory, signal: str) -> Floats:
+    """(samples, 2): one of the robot's signals in x and y."""
+    return np.column_stack([run.robot.values(f"{signal}_{axis}") for axis in "xy"])
+
+
+def clock(run: Trajectory) -> Scale:
     return Scale("Time", "s", 0, run.duration, sets=TIME)
 
 
@@ -34,26 +39,27 @@ def drift(run: Trajectory) -> Chart:
         Curve("roof", run.time, roof, "roof drift", main=True),
         Curve("ground", run.time, ground, "ground", weight=0.85),
     )
-    return Chart(f"Drift{along(direction)}", _clock(run), (Plot(Scale("Distance", "m", -top, top), marks),))
+    return Chart(f"Drift{along(direction)}", clock(run), (Plot(Scale("Distance", "m", -top, top), marks),))
 
 
 def grip(run: Trajectory) -> Chart:
     """Shaking along one line is shown with its sign. Otherwise the size counts, for the limit is a circle."""
-    floor, ground = run.floor.acceleration[:, :2] / GRAVITY, run.ground.acceleration[:, :2] / GRAVITY
-    limit, slid = (run.robot.signals[name].values for name in ("friction_limit", "slip_distance"))
+    floor, ground = pair(run, "demand"), run.ground.acceleration[:, :2] / GRAVITY
+    limit, slid = (run.robot.values(name) for name in ("friction_limit", "slip_distance"))
+    on_slope = run.scenario.robot.place == "slope"
     x, y = heading(ground)
-    in_line = np.abs(ground @ (-y, x)).max() <= _IN_LINE * np.abs(ground).max()
+    in_line = np.abs(floor @ (-y, x)).max() <= _IN_LINE * np.abs(floor).max()
     floor, ground = (values @ (x, y) if in_line else np.hypot(*values.T) for values in (floor, ground))
     top = reach(floor, ground, 1.1 * limit, least=0.01)
     accelerations = (
-        Curve("roof", run.time, floor, "floor", main=True),
+        Curve("roof", run.time, floor, "slope" if on_slope else "floor", main=True),
         Curve("ground", run.time, ground, "ground", weight=0.85),
         Band("limit", run.time, -limit, limit, "friction limit", opacity=0.2),
     )
     slip = (Curve("robot", run.time, slid, "slip", weight=1.25, main=True),)
     return Chart(
         "Grip and slip",
-        _clock(run),
+        clock(run),
         (
             Plot(Scale("Acceleration", "g", -top * in_line, top), accelerations, share=2.1),
             Plot(Scale("Slid", "m", 0, reach(slid, least=0.01 * (slid[-1] == 0), room=1.25)), slip),
@@ -73,4 +79,4 @@ def energy(run: Trajectory) -> Chart:
         bands.append(Band(colour, run.time, below, below + values, label, opacity=0.6))
         below = below + values
     marks: tuple[Mark, ...] = (Curve("ink", run.time, parts.input, "input", weight=0.7, main=True), *reversed(bands))
-    return Chart("Energy", _clock(run), (Plot(Scale("Energy", "J", 0, reach(parts.input, least=1e-3)), marks),))
+    return Chart("Energy", clock(run), (Plot(Scale("Energy", "J", 0, reach(parts.input, least=1e-3)), marks),))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from physics.units import Floats
-from scenes.graphs.chart import Band, Curve, Dot, Mark
+from scenes.graphs.chart import Band, Curve, Dot, Mark, Note
 from scenes.graphs.pen import Pen
 from scenes.graphs.ruler import Ruler
 from scenes.lettering import Rectangle, overlap, shortened, width_of
@@ -42,6 +42,8 @@ class Field:
             self._dot(pen, dot)
         for dot in dots:
             self.labels += self._label(pen, dot, self._place(dot)[None])
+        for note in (mark for mark in marks if isinstance(mark, Note)):
+            self.labels += self._label(pen, note, self._place(note)[None])
         for index, path in paths.items():
             if len(path):
                 self.labels += self._label(pen, marks[index], path[(np.array(_ALONG_A_CURVE) * len(path)).astype(int)])
@@ -78,7 +80,7 @@ class Field:
         room = (left, bottom - 2, right + 1, top + 2)
         pen.line(trace, curve.colour, curve.weight, dashed=curve.dashed, within=room)
 
-    def _place(self, dot: Dot) -> Floats:
+    def _place(self, dot: Dot | Note) -> Floats:
         return np.clip([self.x.pixels(dot.x), self.y.pixels(dot.y)], self.box[:2], self.box[2:])
 
     def _dot(self, pen: Pen, dot: Dot) -> None:
@@ -101,7 +103,8 @@ class Field:
             return []
         half = np.array([width_of(text, size) / 2 + 0.1 * size, 0.55 * size])
         gap = (0.35 if isinstance(mark, Dot) else 0.12) * size
-        middles = (anchors[:, None] + _AROUND * (half + gap)).reshape(-1, 2)
+        around = np.vstack([(0, 0), _AROUND[::-1]]) if isinstance(mark, Note) else _AROUND
+        middles = (anchors[:, None] + around * (half + gap)).reshape(-1, 2)
         high = np.add(self.box[2:], (0.3 * size, 0.6 * size))
         middles = middles[((middles - half >= self.box[:2]) & (middles + half <= high)).all(axis=1)]
         offsets = np.abs(self._obstacles - middles[:, None])

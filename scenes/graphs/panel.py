@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from scenes.graphs.chart import Band, Chart, Curve, Dot, Mark
+from scenes.graphs.chart import Band, Chart, Curve, Mark
 from scenes.graphs.marks import Field
 from scenes.graphs.pen import Pen
 from scenes.graphs.ruler import Ruler
@@ -44,7 +44,7 @@ class Panel:
         """Each labelled mark of a keyed chart, and where its entry starts."""
         entries, x = [], self._left
         for mark in (mark for plot in self.chart.plots for mark in plot.marks if self.chart.keyed):
-            if mark.label and not isinstance(mark, Dot):
+            if mark.label and isinstance(mark, Curve | Band):
                 width = 1.15 * self._small + width_of(self._key_text(mark), self._small)
                 if x + width > self._right and x > self._left:
                     x, y = self._left, y - 1.25 * self._small

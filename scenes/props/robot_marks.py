@@ -4,13 +4,16 @@ from collections.abc import Hashable
 
 import numpy as np
 
+from physics.robots.body import WHEELS, wheel_loads
 from physics.robots.path import Contact
-from physics.units import GRAVITY, Floats
+from physics.rubble.climbing import starting_place
+from physics.units import Floats
 from scenes import mesh
 from scenes.mesh import Mesh
 from scenes.props.prop import Prop
 from scenes.solid import Order, Solid
 from scenes.staging import Pose, Staging
+from scenes.theme import rgb
 
 _TRAIL_POINTS = 400
 
@@ -20,41 +23,36 @@ class RobotMarks(Prop):
         self._centre = Solid("centre of mass", Order.TOPMOST)
         self._plumb = Solid("plumb line", Order.OVER)
         self._demand, self._friction = Solid("floor acceleration", Order.OVER), Solid("friction", Order.OVER)
+        self._loads = Solid("wheel loads", Order.OVER)
         self._start = Solid("starting mark", Order.OUTLINE, line_weight=1.2)
         self._trail = Solid("trail", Order.OUTLINE, line_weight=2.6)
-        self.solids = (self._centre, self._plumb, self._demand, self._friction, self._start, self._trail)
+        self.solids = (self._centre, self._plumb, self._demand, self._friction, self._loads, self._start, self._trail)
 
     def design(self) -> Hashable:
         robot = self.staging.trajectory.scenario.robot
-        return robot.wheelbase, robot.track, robot.com_height
+        return robot.wheelbase, robot.track, robot.whole_com_height, self.staging.robot_height
 
     def load(self, staging: Staging) -> None:
         super().load(staging)
         trajectory = staging.trajectory
         # Points at equal distances along the way, so that no turn is cut however long the run.
-        travelled = trajectory.robot.signals["slip_distance"].values
+        along = trajectory.robot.position @ staging.surface * (1, 1, 0)
+        travelled = np.cumsum(np.linalg.norm(np.diff(along, axis=0, prepend=0), axis=1))
         samples = np.searchsorted(travelled, np.linspace(0, travelled[-1], _TRAIL_POINTS))
         self._trail_times = trajectory.time[samples]
-        self._trail_points = trajectory.robot.position[samples] * (1, 1, 0)
-        longest = max(trajectory.summary.peak_floor_acceleration_g, trajectory.scenario.robot.friction, 1e-3)
+        self._trail_points = along[samples]
+        longest = max(staging.peak_demand, trajectory.scenario.robot.friction)
         self._metres_per_g = 0.75 * staging.robot_size / longest
 
     def build(self) -> None:
         staging, theme = self.staging, self.staging.theme
         robot, size = staging.trajectory.scenario.robot, staging.robot_size
-        self._centre.load(_centre_of_mass(0.042 * size).moved((0, 0, robot.com_height)))
-        self._plumb.load(
-            mesh.dashed(
-                (0, 0, robot.com_height),
-                (0, 0, 0),
-                0.03 * size,
-                theme.outline if theme.name == "light" else theme.ink,
-            )
-        )
+        self._centre.load(_centre_of_mass(0.042 * size))
+        self._plumb.load(mesh.dashed((0, 0, 0), (0, 0, -1), 0.03 * size / robot.whole_com_height, theme.ink))
+        upward = mesh.rotation(1, -90)
+        self._loads.load(mesh.join([_arrow(0.7 * size, theme.tilt).turned(upward)] * len(WHEELS)))
         for solid, colour in ((self._demand, theme.roof), (self._friction, theme.limit)):
-            shaft = mesh.cylinder((0, 0, 0), (0.5, 0, 0), 0.014 * size, colour, sides=8)
-            head = mesh.cylinder((0.5, 0, 0), (1, 0, 0), 0.04 * size, colour, tip=0, sides=8)
-            solid.load(mesh.join([shaft, head]).unlit().without_edges())
+            solid.load(_arrow(size, colour))
         x, y = 0.75 * robot.wheelbase, 0.72 * robot.track
         corners = np.array([(-x, -y, 0), (x, -y, 0), (x, y, 0), (-x, y, 0), (-x, -y, 0)])
         footprint = [mesh.dashed(corners[side], corners[side + 1], 0.06 * size, theme.muted) for side in range(4)]
@@ -65,53 +63,86 @@ class RobotMarks(Prop):
         self._trail.load(mesh.polyline(np.zeros((_TRAIL_POINTS, 3)), theme.robot))
 
     def show(self, pose: Pose) -> None:
-        staging, instant, depth = self.staging, pose.instant, pose.depth
-        layers, size = staging.view.layers, staging.robot_size
-        if staging.view.mode_shape or (staging.view.camera == "eye" and depth > 0.5):
+        staging, layers = self.staging, self.staging.view.layers
+        if staging.view.mode_shape or (staging.view.camera == "eye" and pose.depth > 0.5):
             return self.hide()
-        standing = instant.contact is not Contact.FALLEN
-        self._centre.show(depth, pose.robot, visible=layers.plumb)
-        self._plumb.show(depth, pose.robot, visible=layers.plumb and standing)
-        # In the side view the arrows lie in the slab. In 3D they lie on it, in front of the robot.
-        aside = np.array([0, -depth, depth - 1])
-        friction = np.array([instant.signals["friction_x"], instant.signals["friction_y"]])
-        for solid, vector, gap in (
-            (self._friction, friction, 0),
-            (self._demand, instant.floor_acceleration[:2] / GRAVITY, 1),
-        ):
-            offset = size * (0.06 + 0.095 * gap + depth * (0.42 + 0.03 * gap))
+        standing = pose.instant.contact < Contact.TOPPLED
+        self._show_plumb(pose, layers.plumb, standing)
+        self._show_forces(pose, layers.arrows and standing)
+        self._show_loads(pose, layers.arrows and standing)
+        return self._show_trail(pose, layers.trail)
+
+    def _show_plumb(self, pose: Pose, visible: bool, standing: bool) -> None:
+        """It turns to the colour of danger once it falls outside the wheels."""
+        staging, robot = self.staging, self.staging.trajectory.scenario.robot
+        centre, normal = pose.robot + robot.whole_com_height * pose.robot_turn[:, 2], staging.surface[:, 2]
+        self._centre.show(pose.depth, centre, visible=visible)
+        level_ground = centre[2] - pose.ground[2] if staging.on_slope else np.inf
+        length = min((centre - pose.home) @ normal / normal[2], level_ground)
+        x, y, z = np.abs(pose.robot_turn[2]) * robot.whole_com_height
+        outside = max(x / robot.wheelbase, y / robot.track) > z / robot.whole_com_height / 2
+        colours = np.broadcast_to(
+            rgb(staging.theme.danger if outside else staging.theme.ink), self._plumb.mesh.points.shape
+        )
+        self._plumb.reshape(self._plumb.mesh.points * length)
+        self._plumb.show(pose.depth, centre, visible=visible and standing, colours=colours)
+
+    def _show_forces(self, pose: Pose, visible: bool) -> None:
+        """In the side view they lie in the slab. In 3D they lie on it, in front of the robot."""
+        staging, depth, signals = self.staging, pose.depth, pose.instant.signals
+        size, aside = staging.robot_size, np.array([0, -depth, depth - 1])
+        under = (pose.robot - pose.home) @ staging.surface * (1, 1, 0)
+        for solid, name, gap in ((self._friction, "friction", 0), (self._demand, "demand", 1)):
             # The side view cannot show y. In 3D an arrow lies about its middle, and so stays in the close-up.
-            arrow = vector * self._metres_per_g * (1, depth)
-            self._point(
-                solid,
-                pose.robot + aside * offset - np.append(arrow, 0) * depth / 2,
-                arrow,
-                layers.arrows and standing,
-                depth,
-            )
-        lift = pose.home + np.array([0, 0, 0.004])
-        self._start.show(depth, lift, visible=layers.trail)
+            arrow = np.array([signals[f"{name}_x"], signals[f"{name}_y"] * depth, 0]) * self._metres_per_g
+            arrow *= min(1, size / max(np.linalg.norm(arrow), 1e-9))  # an impact is off the scale
+            start = under + aside * size * (0.06 + 0.095 * gap + depth * (0.42 + 0.03 * gap)) - arrow * depth / 2
+            solid.reshape(_stretched(solid.mesh.points, 0, float(np.linalg.norm(arrow)), 0.1 * size))
+            turn = staging.surface @ mesh.rotation(2, np.degrees(np.arctan2(arrow[1], arrow[0])))
+            solid.show(depth, pose.home + staging.surface @ start, turn, visible=visible and arrow.any())
+
+    def _show_loads(self, pose: Pose, visible: bool) -> None:
+        """Rising from each wheel's contact. The side view adds up the two wheels of an axle."""
+        staging, robot, signals = self.staging, self.staging.trajectory.scenario.robot, pose.instant.signals
+        loads = wheel_loads(robot, min(signals["load"], 1.5), signals["pressure_x"], signals["pressure_y"])
+        loads = loads + (1 - pose.depth) * loads[[1, 0, 3, 2]]
+        if pose.depth:  # the far wheels' arrows would show through the robot
+            loads[1::2] *= 1 - pose.depth if staging.camera_at(1) != "top" and not signals.get("tilt_y") else 1
+        places = np.pad(WHEELS * (robot.wheelbase, robot.track), ((0, 0), (0, 1))) @ pose.robot_turn.T
+        arrow, size = self._loads.mesh.points[: len(self._loads.mesh.points) // len(WHEELS)], staging.robot_size
+        length = (0.5 + 0.4 * pose.depth) * size
+        arrows = [_stretched(arrow, 2, length * load, 0.07 * size) @ staging.surface.T for load in loads]
+        self._loads.reshape((np.array(arrows) + places[:, None]).reshape(-1, 3))
+        self._loads.show(pose.depth, pose.robot, visible=visible)
+
+    def _show_trail(self, pose: Pose, visible: bool) -> None:
+        staging, instant, surface = self.staging, pose.instant, self.staging.surface
+        self._start.show(pose.depth, pose.home + 0.004 * surface[:, 2], surface, visible=visible)
         reached = int(np.searchsorted(self._trail_times, instant.time, side="right"))
         points = self._trail_points.copy()
-        points[reached:] = instant.position * (1, 1, 0) if standing else points[reached - 1]
+        points[reached:] = instant.position @ surface * (1, 1, 0)
+        # It ends where the floor or the slope does.
+        nearest = -starting_place(staging.trajectory.scenario.robot) if staging.on_slope else -staging.half
+        points = points.clip((nearest, -staging.half, 0), staging.half) if staging.floor or staging.on_slope else points
         self._trail.reshape(np.stack([points[:-1], points[1:]], axis=1).reshape(-1, 3))
-        # The trail is drawn from the near wheels' line, where the robot does not hide it.
-        near = (0, -0.72 * staging.trajectory.scenario.robot.track - 3 * (1 - depth) ** 8, 0.004)
-        return self._trail.show(depth, lift + near, visible=layers.trail and reached > 1)
+        # It is drawn from the near wheels' line, where the robot does not hide it.
+        near = (0, -0.72 * staging.trajectory.scenario.robot.track - 3 * (1 - pose.depth) ** 8, 0.008)
+        slid = instant.signals["slip_distance"] > 0
+        self._trail.show(pose.depth, pose.home + surface @ near, surface, visible=visible and slid)
 
-    def _point(self, arrow: Solid, start: Floats, vector: Floats, visible: bool, depth: float) -> None:
-        length = float(np.hypot(*vector))
-        head = 0.1 * self.staging.robot_size
-        shrink = min(1.0, length / head)
-        points = arrow.mesh.points * (1, shrink, shrink)
-        points[:, 0] = np.interp(points[:, 0], (0, 0.5, 1), (0, length - head * shrink, length))
-        arrow.reshape(points)
-        arrow.show(
-            depth,
-            start,
-            mesh.rotation(2, np.degrees(np.arctan2(vector[1], vector[0]))),
-            visible=visible and length > 0,
-        )
+
+def _arrow(size: float, colour: str) -> Mesh:
+    """Along x, with its head from 0.5 to 1."""
+    shaft = mesh.cylinder((0, 0, 0), (0.5, 0, 0), 0.014 * size, colour, sides=8)
+    head = mesh.cylinder((0.5, 0, 0), (1, 0, 0), 0.04 * size, colour, tip=0, sides=8)
+    return mesh.join([shaft, head]).unlit().without_edges()
+
+
+def _stretched(arrow: Floats, axis: int, length: float, head: float) -> Floats:
+    shrink = min(1.0, length / head)
+    points = arrow * shrink
+    points[:, axis] = np.interp(arrow[:, axis], (0, 0.5, 1), (0, length - head * shrink, length))
+    return points
 
 
 def _centre_of_mass(radius: float) -> Mesh:

@@ -6,29 +6,31 @@ from functools import lru_cache
 
 import numpy as np
 
+from physics.rubble.climbing import SLOPE_HALF_WIDTH, SLOPE_LENGTH
 from physics.units import Floats
 from scenes import mesh, words
 from scenes.mesh import Mesh
 from scenes.props.prop import Prop
 from scenes.solid import Order, Solid
-from scenes.staging import RAMP_LENGTH, Pose
+from scenes.staging import Pose, Staging
 from scenes.stickers import Label
 from scenes.theme import Theme, mix, rgb
 
 _PIECES = 130
 _THICKNESS = 0.17  # m, of the slab
-_HALF_WIDTH = 0.95
 _SPREAD = 1.15  # m that the heap reaches past the slab's sides and its top
 
 
 class RubbleProp(Prop):
-    in_closeup = False
-
     def __init__(self) -> None:
         self.pile = Solid("rubble", line_weight=0.7)
         self._angles = Solid("slope and limit", Order.OUTLINE, line_weight=1.4)
         self.solids = (self.pile, self._angles)
         self._piled_for: object = None
+
+    def load(self, staging: Staging) -> None:
+        super().load(staging)
+        self.in_closeup = staging.on_slope
 
     def design(self) -> Hashable:
         return self.staging.trajectory.climb
@@ -39,7 +41,7 @@ class RubbleProp(Prop):
             self._piled_for = (theme, climb.slope_deg)
             self.pile.load(_pile(theme, climb.slope_deg), outline=mix(theme.outline, theme.rubble, 0.25))
         arc = 1.0 * _direction(np.linspace(0, climb.slope_deg, 13))
-        limit = mesh.dashed((0, 0, 0), 0.92 * RAMP_LENGTH * _direction(climb.limit_deg), 0.16, self._verdict_colour)
+        limit = mesh.dashed((0, 0, 0), 0.92 * SLOPE_LENGTH * _direction(climb.limit_deg), 0.16, self._verdict_colour)
         self._angles.load(mesh.join([limit, mesh.polyline(arc, theme.ink)]))
 
     @property
@@ -50,26 +52,29 @@ class RubbleProp(Prop):
         return pose.ground + np.array([self.staging.ramp_foot, 0, 0])
 
     def show(self, pose: Pose) -> None:
-        view = self.staging.view
-        self.pile.show(pose.depth, self._foot(pose), visible=view.layers.rubble)
+        shown, labelled = self.staging.shows_rubble, self.staging.view.layers.labels
+        self.pile.show(pose.depth, self._foot(pose), visible=shown)
         # The angles stand at the slab's near edge, or in the side view in front of the whole heap.
-        near = np.array([0, -_HALF_WIDTH - 0.1 - 3 * (1 - pose.depth) ** 8, 0])
-        self._angles.show(pose.depth, self._foot(pose) + near, visible=view.layers.rubble and view.layers.labels)
+        near = np.array([0, -SLOPE_HALF_WIDTH - 0.1 - 3 * (1 - pose.depth) ** 8, 0])
+        self._angles.show(pose.depth, self._foot(pose) + near, visible=shown and labelled and not self.staging.on_slope)
 
     def labels(self, pose: Pose) -> list[Label]:
         staging, climb = self.staging, self.staging.trajectory.climb
-        if not staging.view.layers.rubble:
+        if not staging.shows_rubble:
             return []
-        foot = staging.carried(pose) + np.array([staging.ramp_foot, -_HALF_WIDTH, 0])
-        if len(staging.elevations) > 2:  # the heap is small in the picture, and would vanish under its labels
+        foot = staging.carried(pose) + np.array([staging.ramp_foot, -SLOPE_HALF_WIDTH, 0])
+        if (
+            len(staging.elevations) > 2 and not staging.on_slope
+        ):  # the heap is small in the picture, and would vanish under its labels
             beside = staging.carried(pose) + np.array([staging.ramp_top[0] + _SPREAD + 0.3, 0, 0])
             text = f"{'can' if climb.possible else 'cannot'} climb {climb.slope_deg:g}°"
             return [Label(text, self._verdict_colour, beside, ((1, 1.2), (1, -1)))]
-        clear = foot + 0.92 * RAMP_LENGTH * _direction(max(climb.limit_deg, climb.slope_deg))
+        clear = foot + 0.92 * SLOPE_LENGTH * _direction(max(climb.limit_deg, climb.slope_deg))
         clear[2] = min(clear[2], max(staging.ramp_top[2] + 0.5, 2.2)) + 0.15
         limit = f"{'can' if climb.possible else 'cannot'} climb: limit {words.climb_limit(climb)}"
         return [
-            Label(limit, self._verdict_colour, clear, ((0.15, 1), (0.8, 1), (1, 0), (1, -1))),
+            *[Label(limit, self._verdict_colour, clear, ((0.15, 1), (0.8, 1), (1, 0), (1, -1)))]
+            * (not staging.on_slope),
             Label(
                 f"slope {climb.slope_deg:g}°",
                 staging.theme.ink,
@@ -86,11 +91,11 @@ def _direction(degrees: Floats | float) -> Floats:
 
 def _pile(theme: Theme, slope: float) -> Mesh:
     """The slab's top face starts at the origin and rises along x."""
-    reach, _, height = RAMP_LENGTH * _direction(slope)
+    reach, _, height = SLOPE_LENGTH * _direction(slope)
 
     def heap(x: Floats, y: Floats) -> Floats:
         """The heap's height: under the slab, and falling away beside and behind it."""
-        under = np.clip(x * height / reach, 0, height) - _THICKNESS * RAMP_LENGTH / reach
+        under = np.clip(x * height / reach, 0, height) - _THICKNESS * SLOPE_LENGTH / reach
         away = np.hypot(np.maximum(np.abs(y) - 0.7, 0), np.maximum(x - reach + 0.2, 0)) / (_SPREAD + 0.2)
         return np.maximum(np.maximum(under, 0.12 * (x > 0.5)) * (1 - away), 0)
 
@@ -109,7 +114,7 @@ def _pile(theme: Theme, slope: float) -> Mesh:
 
 
 def _slab(theme: Theme, slope: float) -> Mesh:
-    w, far = _HALF_WIDTH, RAMP_LENGTH
+    w, far = SLOPE_HALF_WIDTH, SLOPE_LENGTH
     outline = np.array(
         [(0, -w), (far - 0.25, -w), (far, -0.45), (far - 0.04, 0.3), (far - 0.45, w), (0.25, w), (0, 0.5)]
     )

@@ -19,7 +19,7 @@ from viz.window.model.edits import edited, value_of
 from viz.window.model.worker import Worker
 
 _PATIENCE = 0.04  # s for which the window waits, so that a quick run is in the very next picture
-_OF_ONE_SCENARIO = {"exaggeration", "colouring", "graphs", "mode_shape", "pan", "orbit"}
+_OF_ONE_SCENARIO = {"exaggeration", "colouring", "graphs", "mode_shape", "camera", "side_camera", "pan", "orbit"}
 _MOST_UNDO = 500
 
 
@@ -101,7 +101,7 @@ class Session(QObject):
             self._ask(_State(scenario, self.origin), live)
 
     def open(self, scenario: Scenario, path: Path | None = None) -> None:
-        """The mode, theme, layers and cameras stay, unless the scenario has its own."""
+        """The mode, theme and layers stay, unless the scenario has its own."""
         view = flatten(View().model_dump(include=_OF_ONE_SCENARIO)) | flatten(scenario.view)
         try:
             adjusted(self.view, view)
