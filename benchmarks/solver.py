@@ -8,12 +8,47 @@ import numpy as np
 
 import physics
 from benchmarks.measuring import medians, ms, peak_megabytes, record_file, report
+from physics.robots.footing import Footing
+from physics.robots.riding import ride
 
 
 def one_storey():
     scenario = physics.load(record_file(), {"robot.friction": 0.3})
     bare, summed = medians(lambda: physics.simulate(scenario), lambda: physics.simulate(scenario).summary, rounds=200)
     report("One storey and a sliding robot, 40 s record", f"{ms(bare)}; {ms(summed)} with its summary", target="< 5 ms")
+
+
+def sliding_block():
+    import pyslammer
+
+    record = physics.read_record(path := record_file()).channel()
+    trajectory = physics.simulate(physics.load(path, {"robot": {"floor": 0, "friction": 0.1}}))
+    ground, motion = trajectory.ground, pyslammer.GroundMotion(record.acceleration / 9.80665, record.dt)
+    footing = Footing(ground, np.zeros((len(ground.velocity), 2)), 0.0, np.inf)
+    own, theirs = medians(
+        lambda: ride(trajectory.scenario.robot, footing), lambda: pyslammer.RigidAnalysis(0.1, motion), rounds=30
+    )
+    report("Sliding block, 40 s record", ms(own), f"pySLAMMER: {ms(theirs)}", f"{theirs / own:.1f}× as fast", "≥ 30×")
+
+
+def rocking():
+    tall = physics.load(
+        record_file(), {"ground.pga": 0.2, "robot": {"wheelbase": 0.4, "com_height": 0.6, "friction": 0.8}}
+    )
+    steady = physics.load("resonant", {"ground.pga": 0.04, "duration": 40, "robot": tall.robot.model_dump()})
+    for name, scenario in (
+        ("under the record", tall),
+        ("rocking without pause", steady),
+        ("with a mast", physics.load("random", {"robot.mast.length": 1.5, "duration": 40})),
+    ):
+        (seconds,) = medians(lambda scenario=scenario: physics.simulate(scenario), rounds=9)
+        outcome = physics.simulate(scenario).summary.outcome
+        report(f"Rigid robot {name} ({outcome}), 40 s", ms(seconds), "real time", f"{40 / seconds:.0f}×", "≥ 200×")
+    free, plain = (
+        physics.load(record_file(), {"robot": {"friction": 0.3, "rocking": rocks}}) for rocks in (True, False)
+    )
+    own, block = medians(lambda: physics.simulate(free), lambda: physics.simulate(plain), rounds=300)
+    report("A robot that never lifts", ms(own), f"rocking off: {ms(block)}", f"{own / block:.2f}", "1")
 
 
 def spectrum():
@@ -57,6 +92,8 @@ def long_files():
 
 if __name__ == "__main__":
     one_storey()
+    sliding_block()
+    rocking()
     spectrum()
     sixty_storeys()
     long_files()

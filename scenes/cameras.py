@@ -96,19 +96,23 @@ def _top(finder: Viewfinder, _pose: Pose, _flat: bool) -> Shot:
 
 def near_robot(staging: Staging, pose: Pose, aspect: float, flat: bool, room: float) -> Shot:
     """Rides with the floor, so that the robot is seen to slide on it, and follows once the robot strays far."""
-    size = staging.robot_size
+    size, height = staging.robot_size, staging.robot_height
     leash = 0.35 * size
     # The lean of a rocking robot is followed gently, and a toppled one is kept whole in the picture.
     up = pose.robot_turn[:, 2] * (1, 1, 0)
     middle = pose.robot + 0.5 * staging.robot_height * up * (up @ up)
     slip = (middle - pose.home) @ staging.surface
-    aim = middle - staging.surface @ (leash * np.tanh(slip / leash) * (1, 1, 0)) + (0, 0, 0.36 * staging.robot_height)
-    extent = room * max(1.55 * staging.robot_height, 2.2 * size / aspect)
+    aim = (
+        middle
+        - staging.surface @ (leash * np.tanh(slip / leash) * (1, 1, 0))
+        + (0, 0, max(0.36 * height, 0.5 * height - 0.12))
+    )
+    extent = room * max(min(1.55 * height, 1.15 * height + 0.3), 2.2 * size / aspect)
     return Shot(tuple(aim), extent) if flat else Shot(tuple(aim), 1.1 * extent, azimuth=30, elevation=16, lens=34)
 
 
 def _follow(finder: Viewfinder, pose: Pose, flat: bool) -> Shot:
-    return near_robot(finder.staging, pose, finder.aspect, flat, room=1.9)
+    return near_robot(finder.staging, pose, finder.aspect, flat, room=1.6)
 
 
 def _eye(finder: Viewfinder, pose: Pose, _flat: bool) -> Shot:

@@ -78,7 +78,7 @@ class CloseUp:
         self._slip.show(slip, width - gap - slip.width, y)
         self._circle.hide()
         if staging.view.layers.circle:
-            circle = friction_circle(staging, pose.instant, round(min(0.24 * width, 0.5 * picture)))
+            circle = friction_circle(staging, pose.instant, round(min(0.21 * width, 0.5 * picture)))
             self._circle.show(circle, width - gap - circle.width, strip + gap)
 
 

@@ -48,6 +48,7 @@ class Theme:
     paint: str = "#f59a1b"
     rubber: str = "#2b3038"
     steel: str = "#aab3bd"
+    load: str = "#19c3e6"  # drawn over the tyres, in either theme
     lamp: str = "#fff3b0"
     brick: str = "#b9765a"
 

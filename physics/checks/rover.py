@@ -53,7 +53,7 @@ def _sticking_vanishes() -> tuple[float, float]:
 def _slip_circle() -> tuple[float, float]:
     angle, size = 2 * np.pi * np.arange(30_001) * 1e-3, 0.6 * GRAVITY
     path = run_on(1e-3, size * np.cos(angle), size * np.sin(angle), robot=_ON_THE_GROUND).robot
-    return size / (2 * np.pi) ** 2 * np.sqrt(1 - 0.5**2), np.ptp(path.position[-1001:, 0]) / 2
+    return size / (2 * np.pi) ** 2 * np.sqrt(1 - 0.5**2), float(np.ptp(path.position[-1001:, 0])) / 2
 
 
 def _with_vertical_motion(size: float) -> BodyPath:

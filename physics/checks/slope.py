@@ -1,13 +1,14 @@
 """Checks of the robot on the rubble slope."""
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 
 from physics.checks.check import Check, push, run, run_on, threshold
 from physics.units import GRAVITY
 
-_PARKED = {"robot": {"place": "slope", "rocking": False}, "rubble": {"slope": 20}}
+_PARKED: dict[str, Any] = {"robot": {"place": "slope", "rocking": False}, "rubble": {"slope": 20}}
 _FRICTION_ANGLE, _SLOPE = np.arctan(0.6), np.radians(20)
 
 

@@ -168,7 +168,7 @@ def _go_on_as_body(path: _Ride, first: int, rover: Rover, footing: Footing) -> N
     lever = (
         history[:, tumbling.PRESSURE : tumbling.MAST] if body.turns else -height * history[:, tumbling.FORCE :][:, :2]
     )
-    lever = lever * (1, floor.acceleration[:, 1].any())
+    lever = lever * np.array([1.0, floor.acceleration[:, 1].any()])
     pairs = {
         "friction": history[:, tumbling.FORCE :],
         "pressure": lever / np.maximum(load, 1e-9)[:, None],

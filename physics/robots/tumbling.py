@@ -65,7 +65,7 @@ def tumble(
     driving: Driving,
     state: State,
 ) -> tuple[Floats, NDArray[np.int8], int, float]:
-    """Take `usual_parts` steps between samples. `mobility` is the inverse of the inertia, with the mast's springs implicit.
+    """Take `usual_parts` steps between samples. `mobility` inverts the inertia, with the mast's springs implicit.
 
     Returns the history (samples, COLUMNS), each sample's `Contact`, the first sample off the site (the number of
     samples if there is none), and the time of arrival at the goal (−1 if never).

@@ -40,10 +40,9 @@ class Field:
         self.labels = []
         for dot in sorted(dots, key=lambda dot: dot.colour != "ghost"):
             self._dot(pen, dot)
-        for dot in dots:
-            self.labels += self._label(pen, dot, self._place(dot)[None])
-        for note in (mark for mark in marks if isinstance(mark, Note)):
-            self.labels += self._label(pen, note, self._place(note)[None])
+        notes: list[Note | Dot] = [mark for mark in marks if isinstance(mark, Note)]
+        for point in (*notes, *dots):
+            self.labels += self._label(pen, point, self._place(point)[None])
         for index, path in paths.items():
             if len(path):
                 self.labels += self._label(pen, marks[index], path[(np.array(_ALONG_A_CURVE) * len(path)).astype(int)])

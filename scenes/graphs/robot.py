@@ -3,6 +3,7 @@
 import numpy as np
 
 from physics.robots.body import friction_to_rock, lifting_acceleration
+from physics.robots.path import LEAST_ROCKING
 from physics.rubble.climbing import highest_place, progress, starting_place
 from physics.trajectory import Trajectory
 from scenes.graphs.chart import Band, Chart, Curve, Dot, Mark, Note, Plot, Scale, reach
@@ -15,13 +16,11 @@ def tilt(run: Trajectory) -> Chart:
     axis = int(np.abs(lean).max(axis=0).argmax())
     balance = float(np.degrees(np.arctan(lifting_acceleration(robot, axis))))
     top = reach(lean, 1.15 * balance, least=1)
-    marks = (
-        Curve("tilt", run.time, lean[:, axis], ("pitch", "roll")[axis], 1.25, main=True),
-        *[Curve("muted", run.time, lean[:, 1 - axis], ("roll", "pitch")[axis], 0.8)]
-        * bool(np.abs(lean[:, 1 - axis]).max() > 0.01),
-        Band("limit", run.time[[0, -1]], -balance, balance, "within balance", opacity=0.2),
-    )
-    return Chart("Tilt", clock(run), (Plot(Scale("Tilt", "°", -top, top), marks),))
+    marks: list[Mark] = [Curve("tilt", run.time, lean[:, axis], ("pitch", "roll")[axis], 1.25, main=True)]
+    if np.abs(lean[:, 1 - axis]).max() > LEAST_ROCKING:
+        marks.append(Curve("muted", run.time, lean[:, 1 - axis], ("roll", "pitch")[axis], 0.8))
+    marks.append(Band("limit", run.time[[0, -1]], -balance, balance, "within balance", opacity=0.2))
+    return Chart("Tilt", clock(run), (Plot(Scale("Tilt", "°", -top, top), tuple(marks)),))
 
 
 def regimes(run: Trajectory) -> Chart:
@@ -30,21 +29,21 @@ def regimes(run: Trajectory) -> Chart:
     demands, lifts = np.abs(pair(run, "demand")) / weight, [lifting_acceleration(robot, axis) for axis in (0, 1)]
     axis = int((demands.max(axis=0) / lifts).argmax())
     lift, peak = lifts[axis], float(demands[:, axis].max())
-    right, top = max(1.5, 1.1 * robot.friction), reach(peak, 1.5 * lift, least=0.5, room=1.15)
+    right, top = max(1.5, 1.1 * robot.friction), reach(peak, 1.6 * lift, least=0.6, room=1.3)
     heights = np.linspace(lift, top, 30)
     edge, corner = friction_to_rock(robot, axis, heights), min(lift, right)
     marks: list[Mark] = [
-        Band("limit", np.array([0, corner, right]), 0, np.array([0, corner, corner]), opacity=0.25),
+        Band("limit", np.array([0, corner, right]), 0, np.array([0, corner, corner]), opacity=0.1),
         Band("robot", np.array([0, corner]), np.array([0, corner]), top, opacity=0.25),
         Band("both", edge, heights, top, opacity=0.45),
-        Band("tilt", np.append(edge, max(right, edge[-1])), lift, np.append(heights, top), opacity=0.25),
-        Dot("ink", robot.friction, peak, "peak", main=True),
-        Note("limit", (corner + right) / 2 if lift < 1 else 0.75 * right, 0.4 * corner, "rests"),
+        Band("tilt", np.append(edge, max(right, edge[-1])), lift, np.append(heights, top), opacity=0.33),
+        Dot("ink", robot.friction, peak, "robot", main=True),
+        Note("limit", 0.8 * right, 0.4 * corner, "rests"),
         Note("robot", 0.45 * corner, (0.45 * corner + top) / 2, "slides"),
     ]
     if lift < 0.85 * right:
-        marks.append(Note("tilt", (edge[15] + right) / 2, (lift + top) / 2, "rocks"))
-        marks.append(Note("both", (lift + edge[-1]) / 2, 0.95 * top, "both"))
+        marks.append(Note("tilt", max((edge[15] + right) / 2, 0.8 * right), (lift + top) / 2, "rocks"))
+        marks.append(Note("both", (lift + edge[-1]) / 2, 0.9 * top, "both"))
 
     def now(time: float) -> tuple[Mark, ...]:
         return (Dot("ink", robot.friction, float(np.interp(time, run.time, demands[:, axis]))),)
@@ -67,7 +66,7 @@ def travel(run: Trajectory) -> Chart:
     if climbs and robot.drive.speed:
         ends.append(np.full(2, highest_place(robot) - starting_place(robot)))
         marks.append(Curve("limit", run.time[[0, -1]], ends[-1], "top", 0.8, dashed=True))
-    low, high = min(0.0, *map(np.min, ends)), max(1e-3, *map(np.max, ends))
+    low, high = min(0.0, float(np.hstack(ends).min())), max(1e-3, float(np.hstack(ends).max()))
     scale = Scale("Distance", "m", low - 0.05 * (high - low), high + 0.08 * (high - low))
     return Chart("Way up the slope" if climbs else "Way along x", clock(run), (Plot(scale, tuple(marks)),))
 

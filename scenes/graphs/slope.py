@@ -5,7 +5,7 @@ import numpy as np
 from physics.rubble.climbing import grip_limit_deg, shaken
 from physics.trajectory import Trajectory
 from scenes import words
-from scenes.graphs.chart import Band, Chart, Curve, Dot, Plot, Scale, level
+from scenes.graphs.chart import Band, Chart, Curve, Dot, Mark, Plot, Scale, level
 
 
 def slope(run: Trajectory) -> Chart:
@@ -15,7 +15,7 @@ def slope(run: Trajectory) -> Chart:
     limit = np.minimum(grip, min(climb.tipping_deg, climb.motor_deg))
     in_quake = shaken(climb, run.leans)
     quake_limit = np.minimum(run.leans.grip_limit_deg(grip), min(in_quake.tipping_deg, in_quake.motor_deg))
-    marks = (
+    marks: tuple[Mark, ...] = (
         Band("limit", frictions, 0, limit),
         Band("limit", frictions, 0, quake_limit),
         Curve("limit", frictions, grip, "grip", 0.8, dashed=True),

@@ -50,7 +50,7 @@ class RobotMarks(Prop):
         self._centre.load(_centre_of_mass(0.042 * size))
         self._plumb.load(mesh.dashed((0, 0, 0), (0, 0, -1), 0.03 * size / robot.whole_com_height, theme.ink))
         upward = mesh.rotation(1, -90)
-        self._loads.load(mesh.join([_arrow(0.7 * size, theme.tilt).turned(upward)] * len(WHEELS)))
+        self._loads.load(mesh.join([_arrow(0.8 * size, theme.load).turned(upward)] * len(WHEELS)))
         for solid, colour in ((self._demand, theme.roof), (self._friction, theme.limit)):
             solid.load(_arrow(size, colour))
         x, y = 0.75 * robot.wheelbase, 0.72 * robot.track
@@ -95,7 +95,7 @@ class RobotMarks(Prop):
         for solid, name, gap in ((self._friction, "friction", 0), (self._demand, "demand", 1)):
             # The side view cannot show y. In 3D an arrow lies about its middle, and so stays in the close-up.
             arrow = np.array([signals[f"{name}_x"], signals[f"{name}_y"] * depth, 0]) * self._metres_per_g
-            arrow *= min(1, size / max(np.linalg.norm(arrow), 1e-9))  # an impact is off the scale
+            arrow *= min(1, size / max(float(np.linalg.norm(arrow)), 1e-9))  # an impact is off the scale
             start = under + aside * size * (0.06 + 0.095 * gap + depth * (0.42 + 0.03 * gap)) - arrow * depth / 2
             solid.reshape(_stretched(solid.mesh.points, 0, float(np.linalg.norm(arrow)), 0.1 * size))
             turn = staging.surface @ mesh.rotation(2, np.degrees(np.arctan2(arrow[1], arrow[0])))

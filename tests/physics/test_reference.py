@@ -24,6 +24,23 @@ def test_reference_run_agrees_within_one_percent(case):
         assert (got[: len(expected)] if isinstance(expected, list) else got) == pytest.approx(expected, rel=0.01), key
 
 
+@pytest.mark.parametrize(
+    "row",
+    REFERENCE.get("newmark_one_way", {}).get("rows", []),
+    ids=lambda r: f"{r['record'][11:]} {r['pga_g']} {r['yield_g']}",
+)
+def test_a_parked_block_slips_as_newmarks_does(row):
+    friction_angle, to_yield = np.radians(50), np.arctan(row["yield_g"])
+    robot = {"place": "slope", "friction": np.tan(friction_angle), "rocking": False}
+    for direction, expected in zip((0, 180), row["exact_cm"], strict=True):
+        ground, rubble = {"pga": row["pga_g"], "direction": direction}, {"slope": np.degrees(friction_angle - to_yield)}
+        summary = physics.simulate(
+            physics.load(RECORDS / row["record"], {"ground": ground, "robot": robot, "rubble": rubble})
+        ).summary
+        slip = -100 * summary.climbed_m / (np.cos(to_yield) / np.cos(friction_angle))
+        assert slip == pytest.approx(expected, rel=0.01, abs=0.001)
+
+
 def test_spectrum_is_within_two_percent_of_the_published_one():
     published = REFERENCE["spectrum"]
     spectrum = physics.response_spectrum(physics.read_record(RECORDS / published["record"]), published["period_s"])

@@ -21,10 +21,12 @@ def test_graphs_agree_with_the_summary_and_their_labels_do_not_overlap(name):
     trajectory = preset_run(name)
     charts, summary = dict(zip(GRAPHS, charts_of(trajectory, GRAPHS), strict=True)), trajectory.summary
     assert np.abs(main_mark(charts["drift"]).y).max() == pytest.approx(summary.peak_roof_drift_m, rel=0.005)
-    assert np.abs(main_mark(charts["grip"]).y).max() == pytest.approx(summary.peak_floor_acceleration_g, rel=0.01)
+    if trajectory.scenario.robot.place == "floor":
+        assert np.abs(main_mark(charts["grip"]).y).max() == pytest.approx(summary.peak_floor_acceleration_g, rel=0.01)
+    assert np.abs(main_mark(charts["tilt"]).y).max() == pytest.approx(summary.peak_tilt_deg)
     assert main_mark(charts["grip"], plot=1).y[-1] == summary.slip_distance_m
     assert main_mark(charts["slope"], Dot).y == summary.climb_limit_deg
-    board = Board(list(charts.values()), LIGHT, (900, 600), 12, columns=3)
+    board = Board(list(charts.values()), LIGHT, (1200, 800), 12, columns=4)
     assert differing(board.image(1).copy(), board.image(5)) > 0.001
     for field in (field for panel in board.panels for field in panel.fields):
         assert not any(overlap(*pair) for pair in itertools.combinations(field.labels, 2))

@@ -135,7 +135,30 @@ def test_any_extremes_of_the_sliders_can_be_drawn(pane, preset, picks, camera, c
         pixels = picture(pane, trajectory, depth, time, preset_run(preset), camera=camera, colouring=colouring)
         assert pixels.std() > 5
         assert not any(overlap(*pair) for pair in itertools.combinations(pane.stage.text_boxes, 2))
-    assert Board(charts_of(trajectory, GRAPHS, preset_run(preset)), LIGHT, (900, 600), 12, 3).image(2.5).std() > 5
+    assert Board(charts_of(trajectory, GRAPHS, preset_run(preset)), LIGHT, (1200, 800), 12, 4).image(2.5).std() > 5
+
+
+@pytest.mark.parametrize("name", ["rocking", "toppling", "shaken-climb"])
+def test_the_drawn_robot_neither_floats_nor_sinks(pane, name):
+    trajectory = preset_run(name)
+    pane.stage.load(trajectory, View())
+    (body,), staging = pane.stage.cast.robot.solids, pane.stage.staging
+    for time in np.linspace(0, trajectory.duration, 60):
+        pane.stage.show(time, 1)
+        points = body.mesh.points @ body.matrix[:3, :3].T + body.matrix[:3, 3] - staging.pose(time, 1).home
+        assert (points @ staging.surface[:, 2]).min() == pytest.approx(0, abs=0.004)
+
+
+def test_wheels_turn_and_the_mast_bends_and_shakes_the_robots_eye(pane):
+    trajectory, pitches = preset_run("mast"), []
+    for time in (6.0, 6.3):  # it has stopped by then
+        picture(pane, trajectory, 1, time, camera="eye")
+        pitches.append(pane.stage.shot.elevation - trajectory.at(time).signals["camera_x"])
+    assert pitches == pytest.approx([10, 10], abs=1e-3)
+    shape = pane.stage.cast.robot._shape
+    moved = shape.posed(np.pi * shape.wheel_radius, 0, 0.05, 0) - shape.mesh.points
+    assert np.abs(moved[: shape.points_an_axle, 2]).max() == pytest.approx(2 * shape.wheel_radius, rel=0.02)
+    assert moved[shape.mesh.points[:, 2].argmax()] == pytest.approx([0.05, 0, 0])
 
 
 def test_a_scene_draws_into_any_plotter():

@@ -15,6 +15,10 @@ TAUGHT = {
     "isolation": "It falls to less than half",
     "tuned-mass": "Less than a third",
     "soft-soil": "It grows more than twofold",
+    "rocking": "It rocks, and settles again",
+    "toppling": "It rocks, but survives",
+    "shaken-climb": "Nowhere, or it even loses ground",
+    "mast": "Almost none",
 }
 OWN = """
 title = "Damping"

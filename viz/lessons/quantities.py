@@ -30,10 +30,11 @@ _DERIVED: dict[str, Callable[[Trajectory], Any]] = {
     "frequency_at_peak_hz": _frequency_at_peak,
     "calmest_floor": lambda run: int(np.argmin(run.summary.peak_floor_accelerations_g)) + 1,
     "calmest_floor_g": lambda run: min(run.summary.peak_floor_accelerations_g),
+    "late_mast_swing_m": lambda run: float(np.abs(run.robot.values("mast_x")[len(run.time) // 2 :]).max()),
     "worst_storey": lambda run: int(np.argmax(run.summary.peak_storey_drifts_m)) + 1,
     "worst_storey_drift_m": lambda run: max(run.summary.peak_storey_drifts_m),
 }
-_OF_THE_SUMMARY = [field.name for field in fields(Summary) if field.type in (float, str, float | None)]
+_OF_THE_SUMMARY = [field.name for field in fields(Summary) if field.type in (float, str, float | None, str | None)]
 _UNITS = {declared.key: declared.parameter.unit for declared in declarations(Scenario) if tuple not in declared.types}
 _SUFFIXES = {"_s": "s", "_hz": "Hz", "_deg": "°", "_g": "g", "_m": "m"}
 NAMES = (*_OF_THE_SUMMARY, *_DERIVED)

@@ -1,11 +1,12 @@
-"""Play, pause and the timeline, which marks the slips and the peak drift."""
+"""Play, pause and the timeline, which marks the robot's states and the peak drift."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QCheckBox, QToolTip, QWidget
 
 from physics.robots.path import Contact
+from scenes import words
 from scenes.theme import THEMES, Theme
 from viz.movie.film import telling_moment
 from viz.window.model.playback import Playback
@@ -21,7 +22,6 @@ class Timeline(Slider):
         super().__init__("Time")
         self._session, self._playback = session, playback
         self._marks: tuple[list[tuple[Contact, float, float]], float] | None = None
-        self.setToolTip(tip("Orange: the robot slips. Blue triangle: the peak drift."))
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the arrow keys step from anywhere
         self.dragged.connect(lambda share, goes_on: playback.seek(share * playback.duration, hold=goes_on))
         session.run_changed.connect(self._forget_marks)
@@ -44,6 +44,18 @@ class Timeline(Slider):
             ]
             self._marks = [stretch for stretch in stretches if stretch[0]], telling_moment(run) / run.duration
         return self._marks
+
+    def described(self, x: float) -> str:
+        """What the robot does at that pixel."""
+        run = self._session.run
+        instant = run.at(run.duration * (x - HANDLE / 2) / max(self.width() - HANDLE, 1))
+        return f"{instant.time:.2f} s: {words.STATES[instant.contact]}\nThe triangle marks the peak drift."
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent):
+            QToolTip.showText(event.globalPos(), tip(self.described(event.x())), self)
+            return True
+        return super().event(event)
 
     def paintEvent(self, _event: QPaintEvent) -> None:
         theme, (stretches, peak) = THEMES[self._session.view.theme], self.marks()

@@ -66,7 +66,17 @@ class ControlPanel(QWidget):
                     self.den_hartog,
                 ],
             ),
-            self._group("Rescue robot", [*self._of("robot"), *self._of("rubble")], self._of("robot", True)),
+            self._group(
+                "Rescue robot",
+                [*self._of("robot"), *self._of("rubble")],
+                [
+                    *self._of("robot", True),
+                    label("Drive", "strong"),
+                    *self._of("robot.drive"),
+                    label("Mast", "strong"),
+                    *self._of("robot.mast"),
+                ],
+            ),
         ]
         drawing = [self._field(f"view.{name}") for name in ("exaggeration", "colouring", "mode_shape")]
         self.folds.append(Fold("Layers", column(*drawing, *self._of("view.layers"), gap=4)))

@@ -53,6 +53,7 @@ _WHEN_UNSET: dict[str, Callable[[Trajectory], float]] = {
     "building.period": lambda run: storey_stiffnesses(run.scenario.building)[1],
     "tuned_mass.tuning": lambda run: _best_tuning(run)[0],
     "tuned_mass.damping": lambda run: _best_tuning(run)[1],
+    "robot.kinetic_friction": lambda run: run.scenario.robot.friction,
     "robot.floor": lambda run: robot_floor(run.scenario),
 }
 

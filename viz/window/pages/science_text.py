@@ -25,7 +25,15 @@ Block = Heading | Equation | str
 
 
 def science_of(run: Trajectory) -> list[Block]:
-    return [*_building(run), *_additions(run), *_robot(run), *_rubble(run), *_SIMPLIFICATIONS]
+    return [
+        *_building(run),
+        *_additions(run),
+        *_robot(run),
+        *_rocking(run),
+        *_rubble(run),
+        *_mast(run),
+        *_SIMPLIFICATIONS,
+    ]
 
 
 def _building(run: Trajectory) -> Iterator[Block]:
@@ -85,16 +93,47 @@ def _robot(run: Trajectory) -> Iterator[Block]:
         yield "This ground also moves up and down, which adds to g and takes from it, and so moves the limit."
 
 
+def _rocking(run: Trajectory) -> Iterator[Block]:
+    robot = run.scenario.robot
+    base, height = min(robot.wheelbase, robot.track), robot.whole_com_height
+    yield Heading("Rocking")
+    yield "Friction pushes at the wheels, below the centre of mass. Over the narrower base b, a wheel lifts at"
+    yield Equation(
+        rf"\dfrac{{a}}{{g}} = \dfrac{{b}}{{2h}} = \dfrac{{{base:g}}}{{2 \times {height:.3g}}} = {base / 2 / height:.3g}"
+    )
+    yield (
+        f"{'This friction can push that hard' if robot.friction > base / 2 / height else 'This robot slides before that'}. "
+        "Lifting is not toppling: each landing takes energy away, and the floor may even catch a robot that has "
+        "leant past its balance."
+    )
+
+
+def _mast(run: Trajectory) -> Iterator[Block]:
+    if frequency := run.summary.mast_frequency_hz:
+        yield Heading("A flexible mast")
+        yield f"The mast is one more spring and mass, which rings at {frequency:.3g} Hz and pushes back on the robot."
+        yield "Input shaping gives each command in two halves, so that the second cancels the first's swing. They are"
+        yield Equation(rf"\dfrac{{1}}{{2f}} = {0.5 / frequency:.3g}\ \mathrm{{s\ apart}}")
+
+
 def _rubble(run: Trajectory) -> Iterator[Block]:
     robot, climb = run.scenario.robot, run.climb
     yield Heading("Climbing rubble")
     yield "On too steep a slope the wheels spin, or the centre of mass passes behind the rear axle and the robot tips."
-    yield Equation(rf"\arctan\,\mu = \arctan\,{robot.friction:g} = {climb.grip_deg:.1f}°")
-    fraction = rf"\dfrac{{{robot.wheelbase:g}}}{{2 \times {robot.com_height:g}}}"
+    if robot.drive.wheels == "all":
+        yield Equation(rf"\arctan\,\mu = \arctan\,{robot.friction:g} = {climb.grip_deg:.1f}°")
+    else:
+        sign = "+" if robot.drive.wheels == "front" else "-"
+        yield Equation(rf"\arctan\dfrac{{\mu b}}{{2(b {sign} \mu h)}} = {climb.grip_deg:.1f}°")
+    fraction = rf"\dfrac{{{robot.wheelbase:g}}}{{2 \times {robot.whole_com_height:.3g}}}"
     yield Equation(rf"\arctan\dfrac{{b}}{{2h}} = \arctan{fraction} = {climb.tipping_deg:.1f}°")
     yield (
         f"b is the wheelbase, and h the centre of mass's height. The smaller angle rules, here that of "
         f"{words.ruling_limit(climb)}, so the robot {'can' if climb.possible else 'cannot'} climb {climb.slope_deg:g}°."
+    )
+    yield (
+        "Shaking leans gravity, as if the slope were steeper. Under this shaking the robot is secure only up to "
+        f"{run.summary.climb_limit_shaken_deg:.1f}°; on more, it ratchets downhill a little with every jolt."
     )
 
 
@@ -106,8 +145,9 @@ _SIMPLIFICATIONS: tuple[Block, ...] = (
     "only that P-delta has won; nothing after it is computed.",
     "Bearings do not lift, heat up or hit a stop. The soil is one linear layer on rigid rock: it does not soften or "
     "liquefy, and the building does not act back on it.",
-    "The robot is a light block with its brakes on and one coefficient of friction. It slides but does not rock or "
-    "topple, though a tall one really would. It climbs an even slope, on still ground.",
+    "The robot is a rigid box, too light to move the building. Its wheels touch at points, and have no mass, tyres or "
+    "suspension, so it lands without a bounce; a real one would bounce. It does not steer, or hit walls and columns.",
+    "The rubble is one even slab that does not shift. The mast bends only a little, and its weight does not soften it.",
     "Only the drift is drawn larger than true. Slip and every number are as computed.",
     Heading(words.DISCLAIMER),
 )
