@@ -42,7 +42,8 @@ def simulate_on(rock: Shaking, scenario: Scenario) -> Trajectory:
     ground = ground.until(building.drift.shape[1])  # a collapse ends the run
     footing = _footing(structure, ground, building, robot_floor(scenario))
     if scenario.robot.place == "slope":
-        footing = replace(footing, slope=math.radians(scenario.rubble.slope))
+        rubble = scenario.rubble
+        footing = replace(footing, half_width=rubble.half_width, slope=math.radians(rubble.slope), length=rubble.length)
     robot = ride(scenario.robot, footing)
     slope = climb(scenario.robot, scenario.rubble)
     return Trajectory(scenario, rock, surface, ground, structure, building, footing.motion, robot, slope)

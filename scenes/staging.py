@@ -95,9 +95,7 @@ class Staging:
     def home(self) -> Floats:
         """The robot starts mid-floor. On the ground under a base slab there is no room, so it stands beside."""
         if self.on_slope:
-            return np.array([self.ramp_foot, 0, 0]) + self.surface[:, 0] * starting_place(
-                self.trajectory.scenario.robot
-            )
+            return np.array([self.ramp_foot, 0, 0]) + self.surface[:, 0] * self.way_up
         if self.floor == 0:
             return np.array([-(self.half + 1.2 + self.robot_size) * self.trajectory.structure.isolated, 0, 0])
         return np.array([0, 0, self.elevations[self.floor]])
@@ -143,9 +141,25 @@ class Staging:
         return self.half + 1.3
 
     @property
+    def ramp_scale(self) -> float:
+        """The rubble is modelled at its usual length, and then scaled."""
+        return self.trajectory.scenario.rubble.length / SLOPE_LENGTH
+
+    @property
+    def way_up(self) -> float:
+        """m from the slope's foot to where a robot on it starts."""
+        return starting_place(self.trajectory.scenario.robot, self.trajectory.scenario.rubble.length)
+
+    @property
     def ramp_top(self) -> Floats:
         slope = np.radians(self.trajectory.climb.slope_deg)
-        return np.array([self.ramp_foot + SLOPE_LENGTH * np.cos(slope), 0, SLOPE_LENGTH * np.sin(slope)])
+        return np.array(
+            [
+                self.ramp_foot + self.ramp_scale * SLOPE_LENGTH * np.cos(slope),
+                0,
+                self.ramp_scale * SLOPE_LENGTH * np.sin(slope),
+            ]
+        )
 
     @cached_property
     def peak_demand(self) -> float:
@@ -173,10 +187,15 @@ class Staging:
             points.append((*self.ramp_top[:2], math.ceil(2 * (self.ramp_top[2] + self.robot_height)) / 2))
         if self.shows_rubble:
             far, high = (
-                self.ramp_foot + SLOPE_LENGTH + 1.3 + sweep,
+                self.ramp_foot + self.ramp_scale * (SLOPE_LENGTH + 1.3) + sweep,
                 max(2.4, math.ceil(self.ramp_top[2] * 2) / 2 + 0.5),
             )
-            points += [(far, -2, 0), (far, 2, 0), (far - 1, 1, high), (self.ramp_foot + 1, 0, high)]
+            points += [
+                (far, -2 * self.ramp_scale, 0),
+                (far, 2 * self.ramp_scale, 0),
+                (far - 1, 1, high),
+                (self.ramp_foot + 1, 0, high),
+            ]
         path, room = self.home + trajectory.robot.position, self.robot_size + sweep
         low, high_corner = path.min(axis=0) - room, path.max(axis=0) + room
         points += [(x, y, 0) for x in (min(low[0], 0), max(high_corner[0], 0)) for y in (low[1], high_corner[1])]

@@ -68,7 +68,8 @@ def released(
     body, still = body_of(rover), np.zeros((round(duration / dt) + 1, 3))
     footing = Footing(Motion(dt, still, still), still[:, :2], 0.0, np.inf)
     (half, _, below), cos, sin = body.points[3], np.cos(pitch), np.sin(pitch)
-    centre = np.array([half - half * cos - below * sin, 0, half * sin - below * cos])
+    drop = 0.0 if kick is None else 0.005  # or a kick into the floor would start it below the surface
+    centre = np.array([half - half * cos - below * sin, 0, half * sin - below * cos + drop])
     orientation, velocity = np.array([np.cos(pitch / 2), 0, np.sin(pitch / 2), 0]), np.zeros(len(body.inertia))
     velocity[:6] = 0 if kick is None else kick
     state = State(centre, orientation, velocity[:3].copy(), velocity, bend * (np.arange(len(body.springs)) == 0))

@@ -17,6 +17,7 @@ class Footing:
     elevation: float  # m above the ground
     half_width: float  # m from its middle to its edges; infinite on the ground
     slope: float | None = None  # rad: the rubble's, if the robot stands on that
+    length: float = 0.0  # m, of that slope
 
     @property
     def surface(self) -> Floats:

@@ -18,7 +18,7 @@ from physics.robots.path import BodyPath, Contact, Signal
 from physics.robots.rover import Rover
 from physics.robots.sliding import friction_history, slide
 from physics.robots.tumbling import Driving, Site, State, tumble
-from physics.rubble.climbing import SLOPE_HALF_WIDTH, SLOPE_LENGTH, highest_place, starting_place
+from physics.rubble.climbing import highest_place, starting_place
 from physics.units import GRAVITY, Floats
 
 LONGEST_STEP = 1e-3  # s
@@ -74,8 +74,8 @@ def _bounds(rover: Rover, footing: Footing) -> Floats:
     """The least x, the most x and the most |y| of the footprint's middle. On the slope, the least is its foot."""
     if footing.slope is None:
         return np.array([-1, 1, 1]) * min(footing.half_width, _FAR)
-    start = starting_place(rover)
-    return np.array([rover.wheelbase / 2 - start, SLOPE_LENGTH - start, SLOPE_HALF_WIDTH])
+    start = starting_place(rover, footing.length)
+    return np.array([rover.wheelbase / 2 - start, footing.length - start, footing.half_width])
 
 
 def _as_block(rover: Rover, footing: Footing, felt: Motion) -> _Ride:
@@ -116,7 +116,7 @@ def site_of(rover: Rover, footing: Footing) -> Site:
     if footing.slope is None:
         edges.append((*-along, -least))
     else:
-        planes.append((0, 0, 1, -starting_place(rover) * math.sin(footing.slope)))
+        planes.append((0, 0, 1, -starting_place(rover, footing.length) * math.sin(footing.slope)))
     return Site(np.array(planes, dtype=float), np.array(edges), rover.friction, rover.sliding_friction)
 
 
@@ -125,7 +125,7 @@ def driving_of(rover: Rover, footing: Footing) -> Driving:
     speeds = drive.command(np.arange(len(motion.velocity)) * motion.dt, rover.mast, endless=climbs)
     driven = DRIVEN_AXLES[drive.wheels]
     motor = GRAVITY * drive.motor if drive.motor else _FAR
-    way = highest_place(rover) - starting_place(rover)
+    way = highest_place(rover, footing.length) - starting_place(rover, footing.length)
     braking = min(drive.speed**2 / (2 * drive.acceleration), way / 2)
     stopping = max(2 * braking / drive.speed, 1e-3) if climbs else 1.0
     return Driving(speeds, driven, motor, way - braking if climbs else _FAR, stopping)
@@ -221,8 +221,12 @@ def _fall(path: _Ride, rover: Rover, footing: Footing) -> None:
     end, along = path.end, footing.surface[:, 0]
     edge, (_, most, side) = path.position[end].copy(), _bounds(rover, footing)
     axis = int(abs(edge[1]) / side > (edge @ along if footing.slope is not None else abs(edge[0])) / most)
-    landing = -footing.elevation if footing.slope is None else -starting_place(rover) * math.sin(footing.slope)
-    reach = 0.8 * max(rover.wheelbase, rover.track) + 1.2 * (footing.slope is not None)
+    landing = (
+        -footing.elevation
+        if footing.slope is None
+        else -starting_place(rover, footing.length) * math.sin(footing.slope)
+    )
+    reach = 0.8 * max(rover.wheelbase, rover.track) + 0.35 * footing.length
     path.position[end:] = fall(footing, end, edge, axis, path.velocity[end], reach, landing)
     path.contact[end:] = Contact.FALLEN
     for name in ("friction_x", "friction_y", "load"):

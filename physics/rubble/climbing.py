@@ -17,7 +17,7 @@ from physics.robots.path import BodyPath
 from physics.robots.rover import Rover
 from physics.units import GRAVITY, Floats
 
-SLOPE_LENGTH, SLOPE_HALF_WIDTH = 3.4, 0.95  # m, of the fallen slab that rises along x
+SLOPE_LENGTH, SLOPE_HALF_WIDTH = 3.4, 0.95  # m, of the usual fallen slab, which rises along x
 _LOST_GROUND = 0.05  # m
 
 
@@ -33,6 +33,22 @@ class Rubble(Table):
             step=0.5,
         ),
     ] = 25.0
+    length: Annotated[
+        float,
+        Parameter(
+            "Slope's length",
+            "From its foot to its top. Its width follows in proportion.",
+            "m",
+            valid=(2, 50),
+            slider=(2, 8),
+            step=0.1,
+            advanced=True,
+        ),
+    ] = SLOPE_LENGTH
+
+    @property
+    def half_width(self) -> float:
+        return SLOPE_HALF_WIDTH * self.length / SLOPE_LENGTH
 
 
 @dataclass(frozen=True)
@@ -106,13 +122,13 @@ def shaken(at_rest: Climb, leans: Leans) -> Climb:
     )
 
 
-def starting_place(robot: Rover) -> float:
+def starting_place(robot: Rover, length: float) -> float:
     """Of its middle, in m from the slope's foot. It parks near the top, and climbs from near the foot."""
-    return min(robot.wheelbase / 2 + 0.5, SLOPE_LENGTH / 2 - 0.05) if robot.drive.speed else highest_place(robot)
+    return min(robot.wheelbase / 2 + 0.5, length / 2 - 0.05) if robot.drive.speed else highest_place(robot, length)
 
 
-def highest_place(robot: Rover) -> float:
-    return max(SLOPE_LENGTH - robot.wheelbase / 2 - 0.35, SLOPE_LENGTH / 2)
+def highest_place(robot: Rover, length: float) -> float:
+    return max(length - robot.wheelbase / 2 - 0.35, length / 2)
 
 
 def progress(path: BodyPath, slope_deg: float) -> Floats:

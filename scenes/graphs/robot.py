@@ -57,6 +57,7 @@ def regimes(run: Trajectory) -> Chart:
 
 def travel(run: Trajectory) -> Chart:
     robot, climbs = run.scenario.robot, run.scenario.robot.place == "slope"
+    length = run.scenario.rubble.length
     way = progress(run.robot, run.climb.slope_deg * climbs)
     marks = [Curve("robot", run.time, way, "robot", 1.25, main=True)]
     if robot.drive.speed:
@@ -64,7 +65,7 @@ def travel(run: Trajectory) -> Chart:
         marks.append(Curve("muted", run.time, wheels, "wheels", 0.8))
     ends = [*(curve.y for curve in marks)]
     if climbs and robot.drive.speed:
-        ends.append(np.full(2, highest_place(robot) - starting_place(robot)))
+        ends.append(np.full(2, highest_place(robot, length) - starting_place(robot, length)))
         marks.append(Curve("limit", run.time[[0, -1]], ends[-1], "top", 0.8, dashed=True))
     low, high = min(0.0, float(np.hstack(ends).min())), max(1e-3, float(np.hstack(ends).max()))
     scale = Scale("Distance", "m", low - 0.05 * (high - low), high + 0.08 * (high - low))

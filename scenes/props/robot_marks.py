@@ -6,7 +6,6 @@ import numpy as np
 
 from physics.robots.body import WHEELS, wheel_loads
 from physics.robots.path import Contact
-from physics.rubble.climbing import starting_place
 from physics.units import Floats
 from scenes import mesh
 from scenes.mesh import Mesh
@@ -122,8 +121,9 @@ class RobotMarks(Prop):
         points = self._trail_points.copy()
         points[reached:] = instant.position @ surface * (1, 1, 0)
         # It ends where the floor or the slope does.
-        nearest = -starting_place(staging.trajectory.scenario.robot) if staging.on_slope else -staging.half
-        points = points.clip((nearest, -staging.half, 0), staging.half) if staging.floor or staging.on_slope else points
+        reach = staging.trajectory.scenario.rubble.length if staging.on_slope else staging.half
+        nearest = -staging.way_up if staging.on_slope else -staging.half
+        points = points.clip((nearest, -reach, 0), reach) if staging.floor or staging.on_slope else points
         self._trail.reshape(np.stack([points[:-1], points[1:]], axis=1).reshape(-1, 3))
         # It is drawn from the near wheels' line, where the robot does not hide it.
         near = (0, -0.72 * staging.trajectory.scenario.robot.track - 3 * (1 - pose.depth) ** 8, 0.008)

@@ -5,7 +5,6 @@ from collections.abc import Hashable
 import numpy as np
 
 from physics.robots.path import Contact
-from physics.rubble.climbing import SLOPE_HALF_WIDTH
 from physics.units import Floats
 from scenes import words
 from scenes.props.building import floor_colour
@@ -66,7 +65,8 @@ class RoverProp(Prop):
             self._on_ground.show(pose.depth, rgb(theme.paving) * (0.8 if indoors else 1), pose.ground[2])
         if staging.on_slope and not on_the_ground:
             rise = staging.surface[2, 0] / staging.surface[0, 0]
-            slab = np.array([[staging.ramp_foot, -SLOPE_HALF_WIDTH], [staging.ramp_top[0] - 0.2, SLOPE_HALF_WIDTH]])
+            side = staging.trajectory.scenario.rubble.half_width
+            slab = np.array([[staging.ramp_foot, -side], [staging.ramp_top[0] - 0.2, side]])
             colour = lit(rgb(theme.concrete)[None], staging.surface[None, :, 2], 1)[0]
             self._on_floor.show(
                 pose.depth, colour, pose.home[2] - rise * pose.home[0] + 0.005, slab + pose.ground[:2], rise

@@ -33,15 +33,19 @@ class RubbleProp(Prop):
         self.in_closeup = staging.on_slope
 
     def design(self) -> Hashable:
-        return self.staging.trajectory.climb
+        return self.staging.trajectory.climb, self.staging.ramp_scale
 
     def build(self) -> None:
         theme, climb = self.staging.theme, self.staging.trajectory.climb
-        if self._piled_for != (theme, climb.slope_deg):
-            self._piled_for = (theme, climb.slope_deg)
-            self.pile.load(_pile(theme, climb.slope_deg), outline=mix(theme.outline, theme.rubble, 0.25))
+        scale = self.staging.ramp_scale
+        if self._piled_for != (theme, climb.slope_deg, scale):
+            self._piled_for = (theme, climb.slope_deg, scale)
+            pile = _pile(theme, climb.slope_deg)
+            self.pile.load(replace(pile, points=scale * pile.points), outline=mix(theme.outline, theme.rubble, 0.25))
         arc = 1.0 * _direction(np.linspace(0, climb.slope_deg, 13))
-        limit = mesh.dashed((0, 0, 0), 0.92 * SLOPE_LENGTH * _direction(climb.limit_deg), 0.16, self._verdict_colour)
+        limit = mesh.dashed(
+            (0, 0, 0), 0.92 * scale * SLOPE_LENGTH * _direction(climb.limit_deg), 0.16, self._verdict_colour
+        )
         self._angles.load(mesh.join([limit, mesh.polyline(arc, theme.ink)]))
 
     @property
@@ -55,21 +59,21 @@ class RubbleProp(Prop):
         shown, labelled = self.staging.shows_rubble, self.staging.view.layers.labels
         self.pile.show(pose.depth, self._foot(pose), visible=shown)
         # The angles stand at the slab's near edge, or in the side view in front of the whole heap.
-        near = np.array([0, -SLOPE_HALF_WIDTH - 0.1 - 3 * (1 - pose.depth) ** 8, 0])
+        near = self.staging.ramp_scale * np.array([0, -SLOPE_HALF_WIDTH - 0.1 - 3 * (1 - pose.depth) ** 8, 0])
         self._angles.show(pose.depth, self._foot(pose) + near, visible=shown and labelled and not self.staging.on_slope)
 
     def labels(self, pose: Pose) -> list[Label]:
         staging, climb = self.staging, self.staging.trajectory.climb
         if not staging.shows_rubble:
             return []
-        foot = staging.carried(pose) + np.array([staging.ramp_foot, -SLOPE_HALF_WIDTH, 0])
+        foot = staging.carried(pose) + np.array([staging.ramp_foot, -staging.ramp_scale * SLOPE_HALF_WIDTH, 0])
         if (
             len(staging.elevations) > 2 and not staging.on_slope
         ):  # the heap is small in the picture, and would vanish under its labels
-            beside = staging.carried(pose) + np.array([staging.ramp_top[0] + _SPREAD + 0.3, 0, 0])
+            beside = staging.carried(pose) + np.array([staging.ramp_top[0] + staging.ramp_scale * _SPREAD + 0.3, 0, 0])
             text = f"{'can' if climb.possible else 'cannot'} climb {climb.slope_deg:g}°"
             return [Label(text, self._verdict_colour, beside, ((1, 1.2), (1, -1)))]
-        clear = foot + 0.92 * SLOPE_LENGTH * _direction(max(climb.limit_deg, climb.slope_deg))
+        clear = foot + 0.92 * staging.ramp_scale * SLOPE_LENGTH * _direction(max(climb.limit_deg, climb.slope_deg))
         clear[2] = min(clear[2], max(staging.ramp_top[2] + 0.5, 2.2)) + 0.15
         limit = f"{'can' if climb.possible else 'cannot'} climb: limit {words.climb_limit(climb)}"
         return [

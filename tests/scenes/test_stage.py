@@ -67,7 +67,7 @@ def test_an_exaggeration_that_would_make_nonsense_is_lowered_and_says_so():
 @pytest.mark.parametrize("name", preset_files())
 def test_every_preset_is_framed_and_lettered_without_overlap(pane, name, depth):
     trajectory = preset_run(name)
-    pixels = picture(pane, trajectory, depth)
+    pixels = picture(pane, trajectory, depth, camera="overview", side_camera="overview")
     boxes, shot = pane.stage.text_boxes, pane.stage.shot
     assert not any(overlap(*pair) for pair in itertools.combinations(boxes, 2))
     assert all(0 <= left < right <= SIZE[0] and 0 <= low < high <= SIZE[1] for left, low, right, high in boxes)

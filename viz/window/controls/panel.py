@@ -71,6 +71,7 @@ class ControlPanel(QWidget):
                 [*self._of("robot"), *self._of("rubble")],
                 [
                     *self._of("robot", True),
+                    *self._of("rubble", True),
                     label("Drive", "strong"),
                     *self._of("robot.drive"),
                     label("Mast", "strong"),

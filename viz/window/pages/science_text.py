@@ -96,13 +96,14 @@ def _robot(run: Trajectory) -> Iterator[Block]:
 def _rocking(run: Trajectory) -> Iterator[Block]:
     robot = run.scenario.robot
     base, height = min(robot.wheelbase, robot.track), robot.whole_com_height
+    lifts = robot.friction > base / 2 / height
     yield Heading("Rocking")
     yield "Friction pushes at the wheels, below the centre of mass. Over the narrower base b, a wheel lifts at"
     yield Equation(
         rf"\dfrac{{a}}{{g}} = \dfrac{{b}}{{2h}} = \dfrac{{{base:g}}}{{2 \times {height:.3g}}} = {base / 2 / height:.3g}"
     )
     yield (
-        f"{'This friction can push that hard' if robot.friction > base / 2 / height else 'This robot slides before that'}. "
+        f"{'This friction can push that hard' if lifts else 'This robot slides before that'}. "
         "Lifting is not toppling: each landing takes energy away, and the floor may even catch a robot that has "
         "leant past its balance."
     )
