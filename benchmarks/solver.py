@@ -10,6 +10,7 @@ import physics
 from benchmarks.measuring import medians, ms, peak_megabytes, record_file, report
 from physics.robots.footing import Footing
 from physics.robots.riding import ride
+from physics.robots.sliding import slide
 
 
 def one_storey():
@@ -25,20 +26,29 @@ def sliding_block():
     trajectory = physics.simulate(physics.load(path, {"robot": {"floor": 0, "friction": 0.1}}))
     ground, motion = trajectory.ground, pyslammer.GroundMotion(record.acceleration / 9.80665, record.dt)
     footing = Footing(ground, np.zeros((len(ground.velocity), 2)), 0.0, np.inf)
-    own, theirs = medians(
-        lambda: ride(trajectory.scenario.robot, footing), lambda: pyslammer.RigidAnalysis(0.1, motion), rounds=30
-    )
-    report("Sliding block, 40 s record", ms(own), f"pySLAMMER: {ms(theirs)}", f"{theirs / own:.1f}× as fast", "≥ 30×")
+    bounds = np.array([-1e3, 1e3, 1e3])
+    contenders = {
+        "Sliding block: slip, velocity and way": lambda: slide(
+            ground.acceleration, ground.velocity, ground.dt, 0.1, 0.1, bounds
+        ),
+        "The same with its forces and states": lambda: ride(trajectory.scenario.robot, footing),
+    }
+    for index, (what, contender) in enumerate(contenders.items()):
+        own, theirs = medians(contender, lambda: pyslammer.RigidAnalysis(0.1, motion), rounds=100)
+        report(what, ms(own), f"pySLAMMER: {ms(theirs)}", f"{theirs / own:.1f}× as fast", "≥ 30×" * (not index))
 
 
 def rocking():
     tall = physics.load(
         record_file(), {"ground.pga": 0.2, "robot": {"wheelbase": 0.4, "com_height": 0.6, "friction": 0.8}}
     )
-    steady = physics.load("resonant", {"ground.pga": 0.04, "duration": 40, "robot": tall.robot.model_dump()})
+    steady = physics.load(
+        "resonant",
+        {"ground": {"pga": 0.4, "frequency": 4}, "duration": 40, "robot": tall.robot.model_dump() | {"floor": 0}},
+    )
     for name, scenario in (
         ("under the record", tall),
-        ("rocking without pause", steady),
+        ("under steady shaking", steady),
         ("with a mast", physics.load("random", {"robot.mast.length": 1.5, "duration": 40})),
     ):
         (seconds,) = medians(lambda scenario=scenario: physics.simulate(scenario), rounds=9)

@@ -58,10 +58,10 @@ def subdivide(samples: Floats, parts: int) -> Floats:
     return fine
 
 
-@njit(cache=True, nogil=True)
+@njit(cache=True, nogil=True, error_model="numpy", inline="always")
 def bulge(acceleration: Floats, velocity: Floats, dt: float, step: int, axis: int) -> float:
     """How far the middle of a step's parabola lies from the straight line between its ends."""
-    mean = (velocity[step + 1, axis] - velocity[step, axis]) / dt
+    mean = (velocity[step + 1, axis] - velocity[step, axis]) * (1 / dt)
     return 1.5 * (mean - 0.5 * (acceleration[step, axis] + acceleration[step + 1, axis]))
 
 

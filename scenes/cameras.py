@@ -108,7 +108,11 @@ def near_robot(staging: Staging, pose: Pose, aspect: float, flat: bool, room: fl
         + (0, 0, max(0.36 * height, 0.5 * height - 0.12))
     )
     extent = room * max(min(1.55 * height, 1.15 * height + 0.3), 2.2 * size / aspect)
-    return Shot(tuple(aim), extent) if flat else Shot(tuple(aim), 1.1 * extent, azimuth=30, elevation=16, lens=34)
+    return (
+        Shot(tuple(aim), extent)
+        if flat
+        else Shot(tuple(aim), 1.1 * extent, azimuth=-16 if staging.on_slope else 30, elevation=16, lens=34)
+    )
 
 
 def _follow(finder: Viewfinder, pose: Pose, flat: bool) -> Shot:

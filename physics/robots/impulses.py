@@ -21,7 +21,7 @@ def resolve(
     mobility: Floats,
     touching: NDArray[np.int64],
     rows: Floats,
-    closing: Floats,
+    allowances: Floats,
     roles: NDArray[np.int64],
     impulses: Floats,
     friction: float,
@@ -32,7 +32,7 @@ def resolve(
     """Correct `velocity` and `impulses`, starting from the last step's.
 
     For each contact in `touching`, `rows` (contacts, 3, 6) gives its velocity along the wheel, across it and away from
-    the surface, and `closing` how fast it may still approach. `motor` is the largest forward impulse, which the
+    the surface, and `allowances` (contacts, 3) what to add to each. `motor` is the largest forward impulse, which the
     driven wheels share by their loads. `responses` (contacts, 3, 7) is room to work in.
     """
     for contact in touching:
@@ -51,13 +51,13 @@ def resolve(
         for contact in touching:
             driven_load += impulses[contact, 2] * (roles[contact] == DRIVEN)
         for contact in touching:
-            away = _along(rows, contact, 2, velocity) + closing[contact]
+            away = _along(rows, contact, 2, velocity) + allowances[contact, 2]
             pressed = max(0.0, impulses[contact, 2] - away * responses[contact, 2, 6])
             largest = max(largest, _push(velocity, responses, impulses, contact, 2, pressed))
             # One gain for both directions, or friction would not oppose the slip.
             gain = min(responses[contact, 0, 6], responses[contact, 1, 6])
-            x = holding = impulses[contact, 0] - gain * _along(rows, contact, 0, velocity)
-            y = impulses[contact, 1] - gain * _along(rows, contact, 1, velocity)
+            x = holding = impulses[contact, 0] - gain * (_along(rows, contact, 0, velocity) + allowances[contact, 0])
+            y = impulses[contact, 1] - gain * (_along(rows, contact, 1, velocity) + allowances[contact, 1])
             if roles[contact] == DRIVEN:
                 x = max(min(holding + gain * wheel_speed, motor * min(pressed / driven_load, 1.0)), holding)
             elif roles[contact] == FREE:

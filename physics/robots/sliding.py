@@ -72,9 +72,21 @@ def slide(
         x0, y0, z0 = acceleration[step, 0], acceleration[step, 1], acceleration[step, 2]
         x1, y1, z1 = acceleration[step + 1, 0], acceleration[step + 1, 1], acceleration[step + 1, 2]
         bx, by = bulge(acceleration, velocity, dt, step, 0), bulge(acceleration, velocity, dt, step, 1)
-        demand = np.sqrt(max(x0 * x0 + y0 * y0, x1 * x1 + y1 * y1)) + abs(bx) + abs(by)
-        speed = np.sqrt(vx * vx + vy * vy)
-        if speed > 0 or demand > friction * (GRAVITY + min(z0, z1)):
+        along_x = vy == 0 and y0 == 0 and y1 == 0 and by == 0 and min(z0, z1) > -GRAVITY
+        if along_x:  # the usual case, which can do without square roots
+            demand, speed = max(abs(x0), abs(x1)) + abs(bx), abs(vx)
+        else:
+            demand = np.sqrt(max(x0 * x0 + y0 * y0, x1 * x1 + y1 * y1)) + abs(bx) + abs(by)
+            speed = np.sqrt(vx * vx + vy * vy)
+        sign = 1.0 if vx > 0 else -1.0
+        brake0, brake1 = sign * x0 + sliding_friction * (GRAVITY + z0), sign * x1 + sliding_friction * (GRAVITY + z1)
+        move = sign * dt * (speed - dt * ((2 * brake0 + brake1 + 2 * sign * bx) * (1 / 6)))
+        if along_x and speed > max(max(brake0, brake1) + abs(bx), 0) * dt and bounds[0] <= x + move <= bounds[1]:
+            # On a line, and with no stop in the step, friction keeps its direction and the step is exact.
+            x, way = x + move, way + abs(move)
+            vx -= sign * dt * (0.5 * (brake0 + brake1) + sign * bx * (2 / 3))
+            peak_squared = max(peak_squared, x * x + y * y)
+        elif speed > 0 or demand > friction * (GRAVITY + min(z0, z1)):
             if speed > (demand + friction * (GRAVITY + max(z0, z1))) * dt:
                 parts = max(_FEWEST_SLIDING_PARTS, int(dt / _SLIDING_STEP))
             else:

@@ -73,7 +73,7 @@ def tumble(
     samples, parts, contacts = len(floor), usual_parts, 8 * len(site.planes)
     history, states = np.zeros((samples, COLUMNS)), np.zeros(samples, dtype=np.int8)
     rows, responses, impulses = np.zeros((contacts, 3, 6)), np.zeros((contacts, 3, 7)), np.zeros((contacts, 3))
-    closing, roles, touching = np.zeros(contacts), np.zeros(contacts, np.int64), np.zeros(contacts, np.int64)
+    allowances, roles, touching = np.zeros((contacts, 3)), np.zeros(contacts, np.int64), np.zeros(contacts, np.int64)
     velocity, wrench, per_impulse = state.velocity, np.zeros(6), 1 / (GRAVITY * dt)
     normal = vector(site.planes[0], 0)
     surface = ((normal[2], 0.0, -normal[0]), (0.0, 1.0, 0.0), normal)
@@ -114,17 +114,39 @@ def tumble(
             _move(state, h / 2)
             axes = axes_of(state.orientation)
             _accelerate(body, mobility, state, axes, gravity, h)
-            count = _find_contacts(body, site, state, axes, h, touching, rows, closing, impulses)
+            count = _find_contacts(body, site, state, axes, h, touching, rows, allowances, impulses)
             for contact in touching[:count]:
                 rolls = speed > 0 and contact % 8 < 4
                 roles[contact] = (DRIVEN if driving.driven[contact % 8 // 2] else FREE) if rolls else BRAKED
             friction, motor = site.sliding_friction if sliding else site.friction, driving.motor * h
             resolve(
-                velocity, mobility, touching[:count], rows, closing, roles, impulses, friction, speed, motor, responses
+                velocity,
+                mobility,
+                touching[:count],
+                rows,
+                allowances,
+                roles,
+                impulses,
+                friction,
+                speed,
+                motor,
+                responses,
             )
 
             slip = _note_contacts(
-                row, body, touching[:count], rows, roles, impulses, velocity, speed, motor, h, per_impulse, wrench
+                row,
+                body,
+                touching[:count],
+                rows,
+                allowances,
+                roles,
+                impulses,
+                velocity,
+                speed,
+                motor,
+                h,
+                per_impulse,
+                wrench,
             )
             force = into(surface, out_of(axes, vector(wrench, 0)))
             for axis in range(3):
@@ -208,7 +230,7 @@ def _find_contacts(
     h: float,
     touching: NDArray[np.int64],
     rows: Floats,
-    closing: Floats,
+    allowances: Floats,
     impulses: Floats,
 ) -> int:
     """Those near enough to close within this step."""
@@ -227,8 +249,11 @@ def _find_contacts(
             if gap > reach:
                 impulses[contact, 0] = impulses[contact, 1] = impulses[contact, 2] = 0.0
                 continue
-            touching[count], closing[contact], count = contact, max(gap, 0.0) / h, count + 1
+            touching[count], count = contact, count + 1
+            # The point moves on an arc. Held by its velocity alone, it would creep, and gain a trace of energy.
+            arc = cross(spin, cross(spin, point))
             for axis in range(3):
+                allowances[contact, axis] = h / 2 * dot(directions[axis], arc) + (axis == 2) * max(gap, 0.0) / h
                 lever = cross(point, directions[axis])
                 for i in range(3):
                     rows[contact, axis, i], rows[contact, axis, 3 + i] = directions[axis][i], lever[i]
@@ -241,6 +266,7 @@ def _note_contacts(
     body: Body,
     touching: NDArray[np.int64],
     rows: Floats,
+    allowances: Floats,
     roles: NDArray[np.int64],
     impulses: Floats,
     velocity: Floats,
@@ -259,7 +285,7 @@ def _note_contacts(
     for i in range(6):
         wrench[i] = 0.0
     for contact in touching:
-        forward = sideways = 0.0
+        forward, sideways = allowances[contact, 0], allowances[contact, 1]
         for i in range(6):
             forward += rows[contact, 0, i] * velocity[i]
             sideways += rows[contact, 1, i] * velocity[i]

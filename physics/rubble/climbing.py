@@ -107,9 +107,11 @@ class Leans:
 
 def leans_under(acceleration: Floats) -> Leans:
     x, y, up = acceleration[:, 0], acceleration[:, 1], GRAVITY + acceleration[:, 2]
+    if not y.any() and up.min() > 0:
+        return Leans(np.arctan([(x / up).max()]), np.zeros(1))
     downhill, sideways = np.arctan2(x, up), np.abs(np.arctan2(y, np.hypot(x, up)))
     # Only an instant that no other outdoes in both ways can set a limit.
-    order = np.argsort(-downhill) if y.any() else np.array([downhill.argmax()])
+    order = np.argsort(-downhill)
     worst = order[sideways[order] >= np.maximum.accumulate(sideways[order])]
     worst = worst[np.unique(sideways[worst], return_index=True)[1]]
     return Leans(downhill[worst], sideways[worst])

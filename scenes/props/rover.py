@@ -49,12 +49,15 @@ class RoverProp(Prop):
     def _seating(self, pose: Pose) -> Floats:
         """The physics touches with points, and the drawing with round tyres: this brings the one down on the other."""
         staging = self.staging
-        past_the_foot = staging.on_slope and pose.robot[0] - pose.ground[0] < staging.ramp_foot
-        normal = np.array([0.0, 0, 1]) if past_the_foot else staging.surface[:, 2]
-        own = normal @ pose.robot_turn
-        if own[2] > 1 - 1e-9:
+        if pose.instant.contact <= Contact.SLIPPING and not staging.on_slope:
             return np.zeros(3)
-        return normal * ((self._shape.corners @ own).min() - (self._shape.mesh.points @ own).min())
+        rise, foot = staging.surface[2, 0] / staging.surface[0, 0], pose.ground[0] + staging.ramp_foot
+
+        def clearance(points: Floats) -> float:
+            x, _, z = (pose.robot + points @ pose.robot_turn.T).T
+            return float((z - rise * np.maximum(x - foot, 0)).min())
+
+        return np.array([0, 0, clearance(self._shape.corners) - clearance(self._shape.mesh.points)])
 
     def _show_shadows(self, pose: Pose) -> None:
         staging, theme, on_the_ground = self.staging, self.staging.theme, pose.instant.contact is Contact.FALLEN

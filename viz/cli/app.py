@@ -6,7 +6,7 @@ from viz.cli import pictures, records, results
 
 app = App(
     name="quakerescue",
-    help="Earthquake Robot Rescue: the ground shakes, a building sways, a robot grips or slips.\n\n"
+    help="Earthquake Robot Rescue: the ground shakes, a building sways, a robot grips, slips or rocks.\n\n"
     "With no command, it opens the window. A learning tool, not a safety assessment.",
     usage="Usage: quakerescue [COMMAND] [SCENARIO] [OPTIONS]",
     default_command=pictures.window,

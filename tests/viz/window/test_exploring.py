@@ -237,6 +237,18 @@ def test_the_storey_table_edits_one_storey_and_more_storeys_copy_the_top(user):
     assert table.rowCount() == 7
 
 
+def test_a_taller_robot_rocks_and_the_status_and_timeline_say_so(user):
+    user.choose(user.window.controls.presets, "rocking")
+    timeline = user.window.transport.timeline
+    user.drag(timeline, (place := 7 + 0.33 * (timeline.width() - 14), 10))
+    assert user.window.pages.readout.rows()[0][1].startswith("ROCKING, tilt ")
+    assert "rocking" in timeline.described(place)
+    user.press("More of Rescue robot")
+    user.press("Can rock and topple")
+    user.settle()
+    assert user.session.run.summary.outcome == "gripped"
+
+
 def test_dark_theme_and_presentation_mode(user):
     usual = user.window.controls.tune.fontInfo().pixelSize()
     user.key("D")
