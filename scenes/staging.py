@@ -217,7 +217,7 @@ class Staging:
         level = self.trajectory.structure.floors.start + self.floor if self.floor else 0
         home = instant.ground + self.home + joints[level]
         # A falling robot leaves the exaggerated part of its floor's drift behind as it drops.
-        dropped = min(1.0, max(0.0, -instant.position[2] / self.home[2])) if self.floor else 0.0
+        dropped = min(1.0, max(0.0, -instant.position[2] / (0.8 * self.home[2]))) if self.floor else 0.0
         robot = home + instant.position - dropped * joints[level] * (1 - 1 / self.exaggeration)
         return Pose(instant, joints, home, robot, _matrix_of(instant.orientation), depth)
 

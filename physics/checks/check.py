@@ -12,7 +12,7 @@ from physics.robots.body import body_of
 from physics.robots.footing import Footing
 from physics.robots.riding import driving_of, site_of, step_body
 from physics.robots.rover import Rover
-from physics.robots.tumbling import State
+from physics.robots.setting import State
 from physics.scenario import Scenario, changed
 from physics.simulation import simulate, simulate_on
 from physics.trajectory import Trajectory

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from physics.checks.check import Check, released, run_on
-from physics.robots import tumbling
+from physics.robots import history as columns
 from physics.robots.mast import Mast
 from physics.robots.rover import Rover
 from physics.units import Floats
@@ -36,7 +36,7 @@ def _strongest_omega(values: Floats, dt: float) -> float:
 def _free_cart() -> tuple[float, float]:
     """A cart as light as its mast recoils, and the mast rings faster."""
     rover = Rover(friction=0, mass=_BARE["density"], mast=Mast(**_BARE, damping=0), rocking=False)
-    return 2.053951, _eigenvalue(_strongest_omega(released(rover, 1e-4, 1, bend=1e-5)[:, tumbling.MAST], 1e-4))
+    return 2.053951, _eigenvalue(_strongest_omega(released(rover, 1e-4, 1, bend=1e-5)[:, columns.MAST], 1e-4))
 
 
 def _shaping() -> tuple[float, float]:

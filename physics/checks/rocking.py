@@ -5,7 +5,7 @@ from functools import cache, partial
 import numpy as np
 
 from physics.checks.check import Check, released, run, run_on, threshold
-from physics.robots import tumbling
+from physics.robots import history as columns
 from physics.robots.path import Contact
 from physics.robots.rover import Rover
 from physics.units import GRAVITY, Floats
@@ -47,7 +47,7 @@ def _rock_without_slip(acceleration: float) -> tuple[float, float]:
 def _release() -> tuple[Floats, int]:
     """The tilt after a release from α/2, and the sample of the first impact."""
     history = released(Rover.model_validate(_BLOCK), _FINE, 0.9, pitch=_ALPHA / 2)
-    tilt = 2 * np.arcsin(history[:, tumbling.ORIENTATION + 2])
+    tilt = 2 * np.arcsin(history[:, columns.ORIENTATION + 2])
     return tilt, int(np.argmax(tilt <= 0))
 
 

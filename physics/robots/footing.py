@@ -1,4 +1,4 @@
-"""The floor that a robot stands on, and the fall from its edge."""
+"""What a robot stands on: a floor, the ground, or the rubble slope."""
 
 from dataclasses import dataclass
 
@@ -6,8 +6,6 @@ import numpy as np
 
 from physics.motion import Motion
 from physics.units import GRAVITY, Floats
-
-_LEAST_EXIT_SPEED = 1.5  # m/s
 
 
 @dataclass(frozen=True)
@@ -34,21 +32,3 @@ class Footing:
         return Motion(
             motion.dt, motion.velocity @ self.surface + steady * time, motion.acceleration @ self.surface + steady
         )
-
-
-def fall(
-    footing: Footing, first: int, edge: Floats, axis: int, slip_velocity: Floats, reach: float, landing: float
-) -> Floats:
-    """Positions relative to the floor, from the sample `first` at which a body crossed the edge across `axis`.
-
-    The fall illustrates the outcome and enters no result. The body is carried until it is `reach` clear of
-    the edge, drops freely, and stays where it lands, at the height `landing`.
-    """
-    time = np.arange(len(footing.drift) - first) * footing.motion.dt
-    velocity = slip_velocity.copy()
-    velocity[axis] = np.copysign(max(abs(velocity[axis]), _LEAST_EXIT_SPEED), edge[axis])
-    drop_time = np.sqrt(2 * max(edge[2] - landing, 1e-6) / GRAVITY)
-    clear = reach / abs(velocity[axis])
-    dropped = (np.clip(time - clear, 0, drop_time) / drop_time) ** 2
-    plan = edge[:2] + np.minimum(time, clear + drop_time)[:, None] * velocity
-    return np.column_stack([plan - dropped[:, None] * footing.drift[first:], edge[2] + (landing - edge[2]) * dropped])

@@ -10,14 +10,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from physics.motion import Motion
-from physics.robots import tumbling
+from physics.robots import history as columns
 from physics.robots.body import Body, body_of, lifting_acceleration
 from physics.robots.drive import DRIVEN_AXLES
-from physics.robots.footing import Footing, fall
+from physics.robots.falling import fall
+from physics.robots.footing import Footing
 from physics.robots.path import BodyPath, Contact, Signal
 from physics.robots.rover import Rover
+from physics.robots.setting import Driving, Site, State
 from physics.robots.sliding import friction_history, slide
-from physics.robots.tumbling import Driving, Site, State, tumble
+from physics.robots.tumbling import tumble
 from physics.rubble.climbing import highest_place, starting_place
 from physics.units import GRAVITY, Floats
 
@@ -159,36 +161,34 @@ def _go_on_as_body(path: _Ride, first: int, rover: Rover, footing: Footing) -> N
     history, states, end, arrival = step_body(body, site, driving._replace(speeds=driving.speeds[first:]), state, floor)
     history[end:] = history[min(end, len(history) - 1)]
 
-    turns = _matrices(history[:, tumbling.ORIENTATION : tumbling.TRAVELLED])
-    position = history[:, : tumbling.ORIENTATION] - height * turns[:, :, 2]
+    turns = _matrices(history[:, columns.ORIENTATION : columns.TRAVELLED])
+    position = history[:, : columns.ORIENTATION] - height * turns[:, :, 2]
     slip = _untilted(position @ surface, surface.T @ turns, body.points[:4] * (1, 1, 0))
-    load = history[:, tumbling.FORCE + 2]
-    tilt = _tilt(turns[:, :, 2], site.planes[:, :3]) * (history[:, tumbling.WHEELS_DOWN, None] < 3)
+    load = history[:, columns.FORCE + 2]
+    tilt = _tilt(turns[:, :, 2], site.planes[:, :3]) * (history[:, columns.WHEELS_DOWN, None] < 3)
     # In a direction in which it cannot turn, the solver is free to put the load on any wheel.
-    lever = (
-        history[:, tumbling.PRESSURE : tumbling.MAST] if body.turns else -height * history[:, tumbling.FORCE :][:, :2]
-    )
+    lever = history[:, columns.PRESSURE : columns.MAST] if body.turns else -height * history[:, columns.FORCE :][:, :2]
     lever = lever * np.array([1.0, floor.acceleration[:, 1].any()])
     pairs = {
-        "friction": history[:, tumbling.FORCE :],
+        "friction": history[:, columns.FORCE :],
         "pressure": lever / np.maximum(load, 1e-9)[:, None],
         "tilt": tilt,
     }
     if modes:
-        pairs |= {"mast": history[:, tumbling.MAST :], "camera": np.degrees(history[:, tumbling.MAST + 2 :])}
+        pairs |= {"mast": history[:, columns.MAST :], "camera": np.degrees(history[:, columns.MAST + 2 :])}
     signals = {f"{name}_{axis}": values[:, index] for name, values in pairs.items() for index, axis in enumerate("xy")}
-    signals |= {"load": load, "slip_distance": path.signals["slip_distance"][first] + history[:, tumbling.TRAVELLED]}
+    signals |= {"load": load, "slip_distance": path.signals["slip_distance"][first] + history[:, columns.TRAVELLED]}
     if rover.drive.speed:
         signals |= {
-            "rear_wheels": history[:, tumbling.WHEEL_TRAVEL],
-            "front_wheels": history[:, tumbling.WHEEL_TRAVEL + 1],
+            "rear_wheels": history[:, columns.WHEEL_TRAVEL],
+            "front_wheels": history[:, columns.WHEEL_TRAVEL + 1],
         }
     for name, values in signals.items():
         own = path.signals.setdefault(name, np.zeros(len(path.position)))
         own[first + 1 :] = values[1:]
         own[first] = values[0] if name.startswith(("mast", "camera")) else own[first]
 
-    path.orientation = np.vstack([path.orientation[:first], history[:, tumbling.ORIENTATION : tumbling.TRAVELLED]])
+    path.orientation = np.vstack([path.orientation[:first], history[:, columns.ORIENTATION : columns.TRAVELLED]])
     path.position[first:], path.slip[first:], path.contact[first + 1 :] = position, slip, states[1:]
     path.peak_slip, path.end = float(np.hypot(*path.slip.T).max()), first + end
     path.velocity[path.end :] = state.travel[:2]
@@ -226,8 +226,11 @@ def _fall(path: _Ride, rover: Rover, footing: Footing) -> None:
         if footing.slope is None
         else -starting_place(rover, footing.length) * math.sin(footing.slope)
     )
-    reach = 0.8 * max(rover.wheelbase, rover.track) + 0.35 * footing.length
-    path.position[end:] = fall(footing, end, edge, axis, path.velocity[end], reach, landing)
+    outward, time = np.eye(3)[axis] * np.sign(edge[axis]), np.arange(len(path.position) - end) * footing.motion.dt
+    corners, speed = body_of(rover).points + np.array([0, 0, rover.whole_com_height]), abs(path.velocity[end, axis])
+    position, orientation, dropped = fall(time, edge, path.orientation[end].copy(), outward, speed, corners, landing)
+    position[:, :2] -= dropped[:, None] * footing.drift[end:]  # it leaves its floor's sway behind
+    path.position[end:], path.orientation = position, np.vstack([path.orientation[:end], orientation])
     path.contact[end:] = Contact.FALLEN
     for name in ("friction_x", "friction_y", "load"):
         path.signals[name][end:] = 0

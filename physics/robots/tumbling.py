@@ -5,52 +5,31 @@ Resting, sliding, rocking, flight and impact all follow from those impulses, and
 A contact that is still open may close within the step but no further, so that nothing sinks in.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
 from physics.motion import bulge, parabola
 from physics.robots.body import Body
+from physics.robots.history import (
+    COLUMNS,
+    FORCE,
+    TRAVELLED,
+    WHEELS_DOWN,
+    note,
+    note_contacts,
+    note_rest,
+    state_of,
+    wheels_down,
+)
 from physics.robots.impulses import BRAKED, DRIVEN, FREE, resolve
 from physics.robots.path import Contact
+from physics.robots.setting import TOUCHING, Driving, Site, State
 from physics.robots.turning import Axes, Vector, axes_of, cross, dot, into, out_of, turn, unit, vector
 from physics.units import GRAVITY, Floats
 
-_TOUCHING = 2e-5  # m
 _STILL, _SLIPPING = 3e-7, 2e-4  # m/s
 _FINER_AT_AN_IMPACT = 8  # an impact is placed only to within a step
-# The columns of the history. Forces are over the weight, and in the first plane's axes. PRESSURE is the load's
-# moment about the footprint's middle.
-CENTRE, ORIENTATION, TRAVELLED, WHEEL_TRAVEL, FORCE, PRESSURE, MAST, ENERGY, WHEELS_DOWN, COLUMNS = (
-    0, 3, 7, 8, 10, 13, 15, 19, 20, 21,
-)  # fmt: skip
-
-
-class State(NamedTuple):
-    """Relative to the planes. It is advanced in place."""
-
-    centre: Floats  # (3,) m
-    orientation: Floats  # (4,)
-    travel: Floats  # (3,) m/s
-    velocity: Floats  # in the order of `Body`; the first three are scratch
-    bend: Floats  # the mast's modes
-
-
-class Site(NamedTuple):
-    planes: Floats  # (planes, 4): each one's normal, and its distance from the origin
-    edges: Floats  # (edges, 4): the body is off the site once its centre is beyond one of these
-    friction: float
-    sliding_friction: float
-
-
-class Driving(NamedTuple):
-    speeds: Floats  # (samples,) m/s
-    driven: tuple[bool, bool]  # the rear axle and the front one
-    motor: float  # m/s² that the driven wheels can give
-    goal: float  # m along the first plane, at which it slows to a stop
-    stopping: float  # s that this takes
 
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
@@ -79,7 +58,7 @@ def tumble(
     surface = ((normal[2], 0.0, -normal[0]), (0.0, 1.0, 0.0), normal)
     start, throttle, arrival = dot(surface[0], vector(state.centre, 0)), 1.0, -1.0
     sliding, toppled, asleep = dot(vector(state.travel, 0), vector(state.travel, 0)) > 0, False, False
-    _note(history[0], body, site, state)
+    note(history[0], body, site, state)
     for sample in range(1, samples):
         row, slipped = history[sample], False
         for column in range(TRAVELLED, FORCE):
@@ -108,7 +87,7 @@ def tumble(
             speed = parabola(driving.speeds[sample - 1], driving.speeds[sample], 0.0, (part + 1) / parts)
             speed *= throttle * (not toppled)
             if asleep and speed == 0 and _holds(body, into(axes_of(state.orientation), gravity), site.friction):
-                _note_rest(row, body, into(surface, gravity), into(axes_of(state.orientation), gravity), parts)
+                note_rest(row, body, into(surface, gravity), into(axes_of(state.orientation), gravity), parts)
                 continue
 
             _move(state, h / 2)
@@ -133,7 +112,7 @@ def tumble(
                 responses,
             )
 
-            slip = _note_contacts(
+            slip = note_contacts(
                 row,
                 body,
                 touching[:count],
@@ -162,11 +141,11 @@ def tumble(
                 and contacts == 8
                 and not toppled
             )
-            asleep = asleep and len(state.bend) == 0 and _wheels_down(body, site, state) == 4
+            asleep = asleep and len(state.bend) == 0 and wheels_down(body, site, state) == 4
             _move(state, h / 2)
 
-        _note(row, body, site, state)
-        states[sample] = Contact.TOPPLED.value if toppled else _state_of(row[WHEELS_DOWN], slipped)
+        note(row, body, site, state)
+        states[sample] = Contact.TOPPLED.value if toppled else state_of(row[WHEELS_DOWN], slipped)
         for edge in site.edges:
             if dot(vector(edge, 0), vector(state.centre, 0)) > edge[3]:
                 return history, states, sample, arrival
@@ -183,7 +162,7 @@ def _impact_nears(body: Body, site: Site, state: State, time: float) -> bool:
             point = (body.points[wheel, 0], body.points[wheel, 1], body.points[wheel, 2])
             gap = height + dot(own, point)
             rate = dot(normal, vector(state.travel, 0)) + dot(own, cross(vector(state.velocity, 3), point))
-            if gap > _TOUCHING and gap + 1.5 * time * rate < 0:
+            if gap > TOUCHING and gap + 1.5 * time * rate < 0:
                 return True
     return False
 
@@ -235,7 +214,7 @@ def _find_contacts(
 ) -> int:
     """Those near enough to close within this step."""
     count, travel, spin = 0, vector(state.velocity, 0), vector(state.velocity, 3)
-    reach = _TOUCHING + 3 * h * np.sqrt(
+    reach = TOUCHING + 3 * h * np.sqrt(
         dot(travel, travel) + dot(spin, spin) * 4 * dot(vector(body.points[0], 0), vector(body.points[0], 0))
     )
     for plane in range(len(site.planes)):
@@ -260,49 +239,6 @@ def _find_contacts(
     return count
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy", inline="always")
-def _note_contacts(
-    row: Floats,
-    body: Body,
-    touching: NDArray[np.int64],
-    rows: Floats,
-    allowances: Floats,
-    roles: NDArray[np.int64],
-    impulses: Floats,
-    velocity: Floats,
-    speed: float,
-    motor: float,
-    h: float,
-    per_impulse: float,
-    wrench: Floats,
-) -> float:
-    """Sums the impulses into `wrench`, and turns the wheels. Returns the slip's speed, averaged by load."""
-    load = slip = 0.0
-    rolled, pull = (speed, speed), 0.0
-    for contact in touching:
-        pull += impulses[contact, 0] * (roles[contact] == DRIVEN)
-    strains = pull >= motor * (1 - 1e-3)
-    for i in range(6):
-        wrench[i] = 0.0
-    for contact in touching:
-        forward, sideways = allowances[contact, 0], allowances[contact, 1]
-        for i in range(6):
-            forward += rows[contact, 0, i] * velocity[i]
-            sideways += rows[contact, 1, i] * velocity[i]
-            for axis in range(3):
-                wrench[i] += rows[contact, axis, i] * impulses[contact, axis]
-        rim, pressed, index = 0.0, impulses[contact, 2], contact % 8
-        if roles[contact] != BRAKED:
-            rim = forward if roles[contact] == FREE else min(max(forward, 0.0), speed) if strains else speed
-            rolled = (rim, rolled[1]) if index < 2 else (rolled[0], rim)
-        load, slip = load + pressed, slip + pressed * np.sqrt((forward - rim) ** 2 + sideways**2)
-        for axis in range(2):
-            row[PRESSURE + axis] += pressed * body.points[index, axis] * per_impulse
-    for axle in range(2):
-        row[WHEEL_TRAVEL + axle] += rolled[axle] * h
-    return slip / load if load > 0 else 0.0
-
-
 @njit(cache=True, nogil=True, fastmath=True, inline="always")
 def _settle(mobility: Floats, state: State, axes: Axes, wrench: Floats, supported: bool) -> bool:
     """Passes the impulses on to the mast. What little motion the solver leaves is stopped, so that nothing creeps."""
@@ -323,49 +259,3 @@ def _holds(body: Body, gravity: Vector, friction: float) -> bool:
     load, half_base, half_track, height = -gravity[2], body.points[3, 0], body.points[3, 1], -body.points[3, 2]
     grips = load > 0 and gravity[0] ** 2 + gravity[1] ** 2 <= (friction * load) ** 2
     return grips and height * abs(gravity[0]) <= half_base * load and height * abs(gravity[1]) <= half_track * load
-
-
-@njit(cache=True, nogil=True, fastmath=True, inline="always")
-def _note_rest(row: Floats, body: Body, gravity: Vector, own_gravity: Vector, parts: int) -> None:
-    for axis in range(3):
-        row[FORCE + axis] -= gravity[axis] / (GRAVITY * parts)
-    for axis in range(2):
-        row[PRESSURE + axis] -= own_gravity[axis] * body.points[0, 2] / (GRAVITY * parts)
-
-
-@njit(cache=True, nogil=True, fastmath=True, inline="always")
-def _wheels_down(body: Body, site: Site, state: State) -> int:
-    axes, down = axes_of(state.orientation), 0
-    for wheel in range(4):
-        place, touches = out_of(axes, (body.points[wheel, 0], body.points[wheel, 1], body.points[wheel, 2])), False
-        for plane in range(len(site.planes)):
-            normal = (site.planes[plane, 0], site.planes[plane, 1], site.planes[plane, 2])
-            touches |= dot(normal, place) + dot(normal, vector(state.centre, 0)) - site.planes[plane, 3] < _TOUCHING
-        down += touches
-    return down
-
-
-@njit(cache=True, nogil=True, fastmath=True, inline="always")
-def _note(row: Floats, body: Body, site: Site, state: State) -> None:
-    """The state at a sample. Its energy is per unit mass, as it would be on a still floor."""
-    velocity, modes = state.velocity, len(state.bend) // 2
-    velocity[0], velocity[1], velocity[2] = into(axes_of(state.orientation), vector(state.travel, 0))
-    for part in range(7):
-        row[part] = state.centre[part] if part < ORIENTATION else state.orientation[part - ORIENTATION]
-    row[ENERGY], row[WHEELS_DOWN] = GRAVITY * state.centre[2], _wheels_down(body, site, state)
-    for i in range(len(velocity)):
-        for j in range(len(velocity)):
-            row[ENERGY] += velocity[i] * body.inertia[i, j] * velocity[j] / 2
-    for mode in range(2 * modes):
-        row[ENERGY] += body.springs[mode] * state.bend[mode] ** 2 / 2
-        for kind in range(2):
-            row[MAST + 2 * kind + mode // modes] += body.tip[kind, mode % modes] * state.bend[mode]
-
-
-@njit(cache=True, nogil=True, inline="always")
-def _state_of(wheels_down: float, slipped: bool) -> int:
-    if wheels_down == 0:
-        return Contact.AIRBORNE.value
-    if wheels_down < 3:
-        return Contact.SLIDE_ROCKING.value if slipped else Contact.ROCKING.value
-    return Contact.SLIPPING.value if slipped else Contact.GRIPPING.value

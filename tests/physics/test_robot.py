@@ -43,7 +43,7 @@ def test_a_robot_that_slides_over_the_edge_fell():
     trajectory = run("pulse", ground={"pga": 3, "frequency": 0.3}, robot={"friction": 0.02})
     assert trajectory.summary.outcome == "fell"
     assert abs(trajectory.summary.final_slip_m[0]) == pytest.approx(3, abs=0.02)
-    assert trajectory.robot.position[-1, 2] == pytest.approx(-3.6)
+    assert trajectory.robot.position[-1, 2] == pytest.approx(-3.6 + 0.3)  # on its nose
 
 
 def test_a_tower_has_wider_floors():

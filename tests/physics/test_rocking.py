@@ -9,7 +9,7 @@ from support import G, preset_run, run
 from physics import InputError
 from physics.checks.check import released, run_on
 from physics.motion import integrate
-from physics.robots import tumbling
+from physics.robots import history as columns
 from physics.robots.body import body_of
 from physics.robots.path import Contact
 from physics.robots.rover import Rover
@@ -49,9 +49,9 @@ def test_contact_never_adds_energy_and_nothing_sinks_in(wheelbase, track, height
     rover = Rover(wheelbase=wheelbase, track=track, com_height=height, friction=friction)
     kick = np.random.default_rng(seed).normal(0, (1, 1, 0.5, 2, 2, 2))
     history = released(rover, 0.001, 3, pitch=pitch, kick=kick)
-    energy = history[:, tumbling.ENERGY]
+    energy = history[:, columns.ENERGY]
     assert np.diff(energy).max() < 1e-6 * energy[0]
-    w, x, y, z = history[:, tumbling.ORIENTATION : tumbling.TRAVELLED].T
+    w, x, y, z = history[:, columns.ORIENTATION : columns.TRAVELLED].T
     up = np.column_stack([2 * (x * z - w * y), 2 * (y * z + w * x), 1 - 2 * (x * x + y * y)])
     assert (history[:, 2:3] + up @ body_of(rover).points.T).min() > -0.002
 

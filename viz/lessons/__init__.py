@@ -44,6 +44,10 @@ def lesson_files() -> list[Path]:
     return sorted(Path(__file__).parent.glob("*.toml"))
 
 
+def title_of(path: Path) -> str:
+    return str(read_toml(path, FORMAT)["title"])
+
+
 def is_lesson(path: Path) -> bool:
     return "question" in read_toml(path, FORMAT)
 

@@ -92,6 +92,7 @@ class MainWindow(QMainWindow):
         self.controls.preset_chosen.connect(self.documents.open_preset)
         self.controls.record_wanted.connect(lambda: self.documents.choose_file("Open a record"))
         self.controls.storeys_wanted.connect(self.edit_storeys)
+        self.pages.experiments.scene_set.connect(self.playback.play)
         self.pages.experiments.file_wanted.connect(lambda: self.documents.choose_file("Open a lesson"))
 
     def _follow_the_run(self) -> None:

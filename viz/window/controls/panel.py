@@ -5,7 +5,8 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLayout, QWidget
 
-from physics.storage import load, preset_files
+from physics.files import read_toml
+from physics.storage import FORMAT, preset_files
 from viz.window.controls.fields import Field, Options, field_for
 from viz.window.model.edits import DECLARED
 from viz.window.model.session import Session
@@ -36,7 +37,7 @@ class ControlPanel(QWidget):
         super().__init__()
         self._session = session
         self.fields: dict[str, Field] = {}
-        self._titles = {name: load(name).title or name for name in preset_files()}
+        self._titles = {name: read_toml(path, FORMAT)["title"] for name, path in preset_files().items()}
         self.presets = Choice("Presets", self._titles)
         self.presets.setPlaceholderText("Presets")
         self.presets.activated.connect(self._choose_preset)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QLayout, QWidget
 from physics.errors import InputError
 from physics.simulation import simulate_quietly
 from physics.trajectory import Trajectory
-from viz.lessons import Lesson, lesson_files, read_lesson
+from viz.lessons import Lesson, lesson_files, read_lesson, title_of
 from viz.problems import sentence_for
 from viz.window.model.session import Session
 from viz.window.model.worker import Worker
@@ -19,11 +19,12 @@ from viz.window.widgets import STRETCH, WrappingButton, button, column, holding,
 
 class Experiments(QWidget):
     file_wanted = Signal()
+    scene_set = Signal()
 
     def __init__(self, session: Session, may_discard: Callable[[], bool]) -> None:
         super().__init__()
         self._session, self._may_discard, self._worker = session, may_discard, Worker(self)
-        self._lessons = [read_lesson(path) for path in lesson_files()]
+        self._files = {title_of(path): path for path in lesson_files()}
         self._pinned: Trajectory | None = None
         self._area = scrolling(QWidget())
         self.setLayout(column(self._area))
@@ -31,8 +32,14 @@ class Experiments(QWidget):
 
     def open_file(self, path: Path) -> None:
         lesson = read_lesson(path)
-        self._lessons = [lesson, *(other for other in self._lessons if other.title != lesson.title)]
+        self._files[lesson.title] = path
         self._begin(lesson)
+
+    def _choose(self, path: Path) -> None:
+        try:
+            self.open_file(path)
+        except InputError as error:  # a teacher's file may have changed since
+            self._fail(error)
 
     def _page(self, *items: QWidget | QLayout) -> None:
         if old := self._area.takeWidget():
@@ -44,7 +51,7 @@ class Experiments(QWidget):
         self._unpin()
         self._page(
             label("Each experiment sets the scene and asks you to predict.", "muted", wraps=True),
-            *(WrappingButton(lesson.title, partial(self._begin, lesson)) for lesson in self._lessons),
+            *(WrappingButton(title, partial(self._choose, path)) for title, path in self._files.items()),
             button("Open a lesson file…", self.file_wanted.emit, "link"),
         )
 
@@ -56,6 +63,7 @@ class Experiments(QWidget):
             return
         self._unpin()
         self._session.open(lesson.before)
+        self.scene_set.emit()
         choices = (
             WrappingButton(text, partial(self._predict, lesson, index))
             for index, (text, _) in enumerate(lesson.choices)
@@ -77,6 +85,7 @@ class Experiments(QWidget):
         except InputError as error:
             return self._fail(error)
         self._session.open(lesson.after)
+        self.scene_set.emit()
         if lesson.compare:
             self._pinned = before
             self._session.pin(before)

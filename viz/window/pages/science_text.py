@@ -134,7 +134,7 @@ def _rubble(run: Trajectory) -> Iterator[Block]:
     )
     yield (
         "Shaking leans gravity, as if the slope were steeper. Under this shaking the robot is secure only up to "
-        f"{run.summary.climb_limit_shaken_deg:.1f}°; on more, it ratchets downhill a little with every jolt."
+        f"{run.summary.climb_limit_shaken_deg:.1f}°; on more, each jolt makes it slip downhill or lift a wheel."
     )
 
 
