@@ -118,9 +118,11 @@ def _refine(
         push = min(dt * dt / 8, 0.5 / omega**2)
         best = peaks[:, k].max()
         for index in range(len(peaks)):
-            if peaks[index, k] * swing + strongest[index] * push <= best:
-                continue
             x, v = starts[index, 0, k], starts[index, 1, k]
+            # Near two samples a cycle, they may all fall beside the peaks; the velocity then shows the swing.
+            ringing = 1.5 * abs(v) / omega * (omega * dt > 2.2)
+            if max(peaks[index, k] * swing, ringing) + strongest[index] * push <= best:
+                continue
             for step in range(index * stretch, min((index + 1) * stretch, len(ground) - 1)):
                 rise = (ground[step + 1] - ground[step]) / parts
                 for part in range(parts):
@@ -136,5 +138,6 @@ def _refine(
 @njit(cache=True, nogil=True)
 def _turning_point(x0: float, v0: float, x1: float, v1: float, dt: float) -> float:
     """The cubic through both states, taken where the velocity changes sign."""
-    s = v0 / (v0 - v1)
-    return x0 + s * s * (3 - 2 * s) * (x1 - x0) + s * (1 - s) * dt * ((1 - s) * v0 - s * v1)
+    b, c = 3 * (x1 - x0) - dt * (2 * v0 + v1), dt * (v0 + v1) - 2 * (x1 - x0)
+    s = dt * v0 / (np.copysign(np.sqrt(max(b * b - 3 * c * dt * v0, 0.0)), v0) - b)
+    return x0 + s * (dt * v0 + s * (b + s * c))

@@ -12,7 +12,7 @@ from physics.units import Floats
 
 BRAKED, DRIVEN, FREE = 0, 1, 2
 _TOLERANCE = 1e-7  # m/s
-_MOST_SWEEPS = 150
+_BOLD_SWEEPS, _MOST_SWEEPS = 60, 300
 
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
@@ -46,16 +46,18 @@ def resolve(
                 own += change * rows[contact, axis, i]
                 velocity[i] += change * impulses[contact, axis]
             responses[contact, axis, 6] = 1 / max(own, 1e-9)  # a locked direction has no response
-    for _ in range(_MOST_SWEEPS):
+    for sweep in range(_MOST_SWEEPS):
+        # With high friction, full steps can circle round the answer for ever.
+        stride = 1.0 if sweep < _BOLD_SWEEPS else 0.4
         largest, driven_load = 0.0, 1e-300
         for contact in touching:
             driven_load += impulses[contact, 2] * (roles[contact] == DRIVEN)
         for contact in touching:
             away = _along(rows, contact, 2, velocity) + allowances[contact, 2]
-            pressed = max(0.0, impulses[contact, 2] - away * responses[contact, 2, 6])
+            pressed = max(0.0, impulses[contact, 2] - stride * away * responses[contact, 2, 6])
             largest = max(largest, _push(velocity, responses, impulses, contact, 2, pressed))
             # One gain for both directions, or friction would not oppose the slip.
-            gain = min(responses[contact, 0, 6], responses[contact, 1, 6])
+            gain = stride * min(responses[contact, 0, 6], responses[contact, 1, 6])
             x = holding = impulses[contact, 0] - gain * (_along(rows, contact, 0, velocity) + allowances[contact, 0])
             y = impulses[contact, 1] - gain * (_along(rows, contact, 1, velocity) + allowances[contact, 1])
             if roles[contact] == DRIVEN:

@@ -65,7 +65,7 @@ def tumble(
             row[column] = history[sample - 1, column]
         bulges = bulge(floor, floor_velocity, dt, sample - 1, 0), bulge(floor, floor_velocity, dt, sample - 1, 1)
         # `mobility` holds a mast's springs for one length of step.
-        finer = not asleep and not toppled and len(state.bend) == 0 and _impact_nears(body, site, state, dt)
+        finer = not asleep and len(state.bend) == 0 and _impact_nears(body, site, state, dt)
         earlier_parts, parts = parts, usual_parts * (_FINER_AT_AN_IMPACT if finer else 1)
         if parts != earlier_parts:
             impulses *= earlier_parts / parts
@@ -158,11 +158,11 @@ def _impact_nears(body: Body, site: Site, state: State, time: float) -> bool:
     for plane in range(len(site.planes)):
         normal = (site.planes[plane, 0], site.planes[plane, 1], site.planes[plane, 2])
         height, own = dot(normal, vector(state.centre, 0)) - site.planes[plane, 3], into(axes, normal)
-        for wheel in range(4):
-            point = (body.points[wheel, 0], body.points[wheel, 1], body.points[wheel, 2])
+        for index in range(8):
+            point = (body.points[index, 0], body.points[index, 1], body.points[index, 2])
             gap = height + dot(own, point)
             rate = dot(normal, vector(state.travel, 0)) + dot(own, cross(vector(state.velocity, 3), point))
-            if gap > TOUCHING and gap + 1.5 * time * rate < 0:
+            if max(gap, 0.0) + 1.5 * time * rate < -TOUCHING:
                 return True
     return False
 

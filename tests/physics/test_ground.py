@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from support import G, at2_text, run, wave, write_table
 
@@ -91,6 +91,8 @@ def test_spectrum_tends_to_the_ground_at_both_ends():
     assert spectrum.sd_m[2] == pytest.approx(found.pgd_m, rel=5e-3)
 
 
+@example(float(np.geomspace(0.03, 5, 40)[2]), 0, 24)  # two samples a cycle
+@example(0.6171875, 0.15625, 0)  # the ground reverses within the peak's step
 @given(st.floats(0.03, 5), st.floats(0, 0.3), st.integers(0, 99))
 def test_spectrum_is_the_frames_own_peak_drift(period, damping, seed):
     path = write_table(f"{seed}.csv", np.random.default_rng(seed).normal(0, 0.1, 200))

@@ -53,7 +53,7 @@ def test_contact_never_adds_energy_and_nothing_sinks_in(wheelbase, track, height
     assert np.diff(energy).max() < 1e-6 * energy[0]
     w, x, y, z = history[:, columns.ORIENTATION : columns.TRAVELLED].T
     up = np.column_stack([2 * (x * z - w * y), 2 * (y * z + w * x), 1 - 2 * (x * x + y * y)])
-    assert (history[:, 2:3] + up @ body_of(rover).points.T).min() > -0.002
+    assert (history[:, 2:3] + up @ body_of(rover).points.T).min() > -5e-5
 
 
 def test_a_squat_robot_gives_the_same_numbers_either_way():
