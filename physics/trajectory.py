@@ -81,6 +81,10 @@ class Trajectory:
     def roof_drift(self) -> Floats:
         return self.sway.drift[self.structure.roof]
 
+    @property
+    def time_of_peak_drift(self) -> float:
+        return float(self.time[np.hypot(*self.roof_drift.T).argmax()])
+
     @cached_property
     def ground_displacement(self) -> Floats:
         """(samples, 3) m, as drawn: under a record, without its wander."""

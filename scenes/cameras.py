@@ -13,7 +13,7 @@ from scenes.shot import Box, Shot, ease
 from scenes.staging import Pose, Staging
 
 _SIDE = Shot((0, 0, 0), 1)
-OVERVIEW = Shot((0, 0, 0), 1, azimuth=24, elevation=12, lens=32)
+OVERVIEW = Shot((0, 0, 0), 1, azimuth=15, elevation=12, lens=32)
 _ORBIT_SPEED = 9.0  # degrees a second of film
 
 

@@ -86,8 +86,8 @@ def rover_shape(theme: Theme, robot: Rover, height: float) -> RoverShape:
         parts.append(_cage(theme, (b / 2 + radius, track / 2 + tyre_width / 2), deck, 2 * com_height, 0.016 * b))
     mast, eye = 0 if robot.mast.length else 0.14 * b, height - head / 2
     levels = np.linspace(stack, height - head, 10 if robot.mast.length else 2)
-    thickness = 0.012 if robot.mast.length else 0.028 * b
-    top = [mesh.cylinder((mast, 0, low), (mast, 0, high), thickness, dark, sides=8) for low, high in pairwise(levels)]
+    thickness, pole = (0.012, mix(theme.rubber, theme.steel, 0.6)) if robot.mast.length else (0.028 * b, dark)
+    top = [mesh.cylinder((mast, 0, low), (mast, 0, high), thickness, pole, sides=8) for low, high in pairwise(levels)]
     top.append(
         mesh.box((mast - 0.12 * b, mast + 0.13 * b), (-0.14 * b, 0.14 * b), (height - head, height), theme.paint)
     )

@@ -72,7 +72,7 @@ def picture(
     *,
     path: Annotated[str, output("A .png file.")],
     view: Annotated[str | None, Parameter(metavar="2d|3d|both", help="By default the scenario's own.")] = None,
-    time: Annotated[float | None, Parameter(metavar="S", help="By default, that of the largest drift.")] = None,
+    time: Annotated[float | None, Parameter(metavar="S", help="By default, that of the largest drift or tilt.")] = None,
     size: Size = "1280x720",
     camera: CameraName = None,
     versus: Versus = None,

@@ -15,18 +15,17 @@ from physics.scenario import Scenario
 from physics.summary import Summary
 from physics.trajectory import Trajectory
 from scenes import words
-from viz.movie.film import telling_moment
 
 
 def _frequency_at_peak(run: Trajectory) -> float | None:
     tone = KINDS[run.scenario.ground.kind].tone
-    return float(tone(run.scenario.ground.frequency, telling_moment(run) / run.duration)) if tone else None
+    return float(tone(run.scenario.ground.frequency, run.time_of_peak_drift / run.duration)) if tone else None
 
 
 _DERIVED: dict[str, Callable[[Trajectory], Any]] = {
     "first_period_s": lambda run: run.summary.periods_s[0],
     "first_frequency_hz": lambda run: 1 / run.summary.periods_s[0],
-    "time_of_peak_s": telling_moment,
+    "time_of_peak_s": lambda run: run.time_of_peak_drift,
     "frequency_at_peak_hz": _frequency_at_peak,
     "calmest_floor": lambda run: int(np.argmin(run.summary.peak_floor_accelerations_g)) + 1,
     "calmest_floor_g": lambda run: min(run.summary.peak_floor_accelerations_g),

@@ -43,7 +43,7 @@ def export_film(film: Film, path: PathLike, progress: Progress) -> None:
 
 
 def export_picture(film: Film, path: PathLike, time: float | None = None, *, transparent: bool = False) -> None:
-    """One frame of the film: by default, the one with the largest drift."""
+    """One frame of the film: by default, the most telling one."""
     target = output_path(path, (".png",))
     time = telling_moment(film.runs[0]) if time is None else time
     if not 0 <= time <= film.schedule.end + 1e-6:

@@ -22,6 +22,7 @@ PARTS = ("scene", "graphs", "title", "clock", "status", "note")
 SHORTEST_SIDE, LONGEST_SIDE, MOST_PIXELS = 16, 8192, 8192 * 4320
 FRAME_RATES, SPEEDS = (1, 240), (0.001, 1000)
 MOST_FRAMES = 500_000
+_VISIBLE_TILT, _FALLING_TILT = 2.0, 40.0  # degrees
 _SWING_BEGINS, _SWING_SECONDS = 0.35, 1.5  # a share of the film; seconds of film
 
 
@@ -94,8 +95,11 @@ def plan_film(
 
 
 def telling_moment(run: Trajectory) -> float:
-    """When the roof's drift is largest."""
-    return float(run.time[np.hypot(*run.roof_drift.T).argmax()])
+    """When a rocking robot leans most, short of lying down; else when the drift, or on still ground the mast, peaks."""
+    tilt, mast = (np.hypot(run.robot.values(f"{name}_x"), run.robot.values(f"{name}_y")) for name in ("tilt", "mast"))
+    if tilt.max() > _VISIBLE_TILT:
+        return float(run.time[np.minimum(tilt, _FALLING_TILT).argmax()])
+    return run.time_of_peak_drift or float(run.time[mast.argmax()])
 
 
 def one_of(name: str, given: str, known: Sequence[str]) -> str:

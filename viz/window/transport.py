@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QCheckBox, QToolTip, QWidget
 from physics.robots.path import Contact
 from scenes import words
 from scenes.theme import THEMES, Theme
-from viz.movie.film import telling_moment
 from viz.window.model.playback import Playback
 from viz.window.model.session import Session
 from viz.window.style import icon
@@ -42,7 +41,7 @@ class Timeline(Slider):
             stretches = [
                 (contact, (first - 1) / last, (end - 1) / last) for contact, first, end in run.robot.episodes()
             ]
-            self._marks = [stretch for stretch in stretches if stretch[0]], telling_moment(run) / run.duration
+            self._marks = [stretch for stretch in stretches if stretch[0]], run.time_of_peak_drift / run.duration
         return self._marks
 
     def described(self, x: float) -> str:
