@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 VERTICES, INDICES = 34962, 34963
 _COMPONENTS = {"<f4": 5126, "<u2": 5123, "<u4": 5125}
-_TYPES = {1: "SCALAR", 2: "VEC2", 3: "VEC3", 4: "VEC4"}
+_TYPES = {1: "SCALAR", 2: "VEC2", 3: "VEC3", 4: "VEC4", 16: "MAT4"}
 
 
 class Glb:

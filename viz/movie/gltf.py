@@ -41,7 +41,9 @@ def write_glb(film: Film, target: Path, progress: Callable[[int, int], object]) 
     glb = writer.glb
     bones = [writer.moving(f"level {level}", path) for level, path in enumerate(np.swapaxes(joints, 0, 1))]
     skeleton = glb.add("nodes", name="building", children=bones)
-    skin = glb.add("skins", joints=bones, skeleton=skeleton)
+    # The format lets these be left out, but VTK's reader then crashes.
+    at_rest = glb.accessor(np.tile(np.eye(4), (len(bones), 1, 1)))
+    skin = glb.add("skins", joints=bones, skeleton=skeleton, inverseBindMatrices=at_rest)
     nodes = [
         glb.add("nodes", name=solid.name, mesh=writer.mesh(solid), skin=skin)
         if solid.skin
