@@ -6,6 +6,7 @@ import signal
 import struct
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import av
@@ -197,7 +198,9 @@ def test_a_film_that_fails_leaves_the_earlier_file_whole(name):
 class TestTheRealCommand:
     def test_ctrl_c_gives_130_and_loses_nothing(self):
         Path("old.mp4").write_text("earlier")
-        process = command("movie", "-o", "old.mp4", "--speed", 0.1, env={"FORCE_COLOR": "1", "TERM": "xterm"})
+        # A job in the background inherits an order to ignore Ctrl-C.
+        listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+        process = command("movie", "-o", "old.mp4", env={"FORCE_COLOR": "1", "TERM": "xterm"}, preexec_fn=listen)
         process.stderr.read(200)  # the progress bar has appeared
         process.send_signal(signal.SIGINT)
         assert "no file was changed" in process.communicate(timeout=60)[1]
