@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run test screenshots benchmarks
+.PHONY: run test test-core test-viz screenshots benchmarks
 
 run: .venv/for-running
 	@sh .ci/system-libraries
@@ -10,11 +10,17 @@ run: .venv/for-running
 
 test: .venv/for-testing
 	@sh .ci/system-libraries xvfb xdotool
+	@$(MAKE) --no-print-directory --jobs=2 test-core test-viz
+
+test-core:
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --quiet tests/physics tests/scenes
+
+test-viz:
+	$(BIN)/pytest --quiet --ignore=tests/physics --ignore=tests/scenes
 
 screenshots: .venv/for-testing
 	@sh .ci/system-libraries xvfb xauth

@@ -22,8 +22,9 @@ class Scene:
     ) -> None:
         settings = adjusted(view_of(trajectory.scenario), {"mode": view} if view else {})
         self._plotter, self._depth = plotter, float(settings.mode == "3d")
-        self._stage = Stage(plotter.renderer)
+        self._stage = stage = Stage(plotter.renderer)
         self._stage.load(trajectory, settings)
+        plotter.renderer.GetRenderWindow().AddObserver("StartEvent", lambda *_event: stage.keep_up())
         plotter.camera_set = True  # or PyVista would frame the horizon
         self.show(0.0)
 

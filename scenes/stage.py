@@ -40,9 +40,7 @@ class Stage:
             target.GetCullers().RemoveAllItems()  # they sort by distance, which would undo the drawing order
         for actor in self.cast.actors(in_closeup=False):
             renderer.AddActor(actor)
-        window = renderer.GetRenderWindow()
-        window.AddRenderer(self._closeup.renderer)
-        self._observer = window.AddObserver("StartEvent", self._before_render)
+        renderer.GetRenderWindow().AddRenderer(self._closeup.renderer)
 
     def load(
         self,
@@ -73,11 +71,7 @@ class Stage:
         self.renderer.SetBackground(*background_of(theme, depth, self.backdrop))
         self._lay_out(self._pose)
 
-    def close(self) -> None:
-        if window := self.renderer.GetRenderWindow():
-            window.RemoveObserver(self._observer)
-
-    def _before_render(self, *_event: object) -> None:
+    def keep_up(self) -> None:
         """The picture may have been resized since `show`, or its camera moved by VTK's own interactor."""
         if self._pose is not None and self._outlook() != self._laid_out_for:
             self._lay_out(self._pose)

@@ -20,6 +20,7 @@ from physics.scenario import Scenario
 from physics.simulation import simulate_quietly
 from physics.trajectory import Trajectory
 from scenes.view import view_of
+from viz.interrupts import repeat_lost_interrupts
 from viz.movie.film import plan_film
 from viz.problems import sentence_for
 from viz.tables import write_csv
@@ -67,6 +68,7 @@ def _cancel_at_end_of_input() -> None:
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    repeat_lost_interrupts()
     warnings.simplefilter("ignore")
     warnings.simplefilter("default", InputWarning)
     warnings.showwarning = lambda message, *_where: _report(warning=str(message))

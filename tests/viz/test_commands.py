@@ -126,6 +126,24 @@ def test_bad_input_gets_one_line_and_status_2(line, capsys):
     assert sorted(path.name for path in Path().iterdir()) == sorted(files)
 
 
+def test_a_ctrl_c_inside_a_callback_from_c_is_not_lost():
+    program = """
+import ctypes, time
+from viz.interrupts import repeat_lost_interrupts
+def interrupted():
+    raise KeyboardInterrupt
+repeat_lost_interrupts()
+try:
+    ctypes.CFUNCTYPE(None)(interrupted)()
+    for _ in range(500):
+        time.sleep(0.01)
+except KeyboardInterrupt:
+    print("arrived")
+"""
+    listening = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
+    assert subprocess.check_output([sys.executable, "-c", listening + program], text=True) == "arrived\n"
+
+
 def test_numbers_load_neither_vtk_nor_qt():
     program = "import sys, viz.cli; viz.cli.run(['simulate']); print({'vtkmodules', 'PySide6'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", program], text=True).splitlines()[-1] == "set()"

@@ -8,6 +8,8 @@ import warnings
 from collections.abc import Sequence
 from typing import NoReturn
 
+from viz.interrupts import repeat_lost_interrupts
+
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
 
@@ -15,6 +17,7 @@ def main() -> NoReturn:
     gc.set_threshold(100_000)  # at its default, the collector keeps interrupting the imports
     # Being terminated tidies up as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    repeat_lost_interrupts()
     try:
         status = run(sys.argv[1:])
     except KeyboardInterrupt:

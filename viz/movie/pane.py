@@ -57,5 +57,4 @@ class Pane:
         return self._shrunk
 
     def close(self) -> None:
-        self.stage.close()
         self._window.Finalize()

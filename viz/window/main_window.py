@@ -213,7 +213,6 @@ class MainWindow(QMainWindow):
             dialog.reject()
         self.hide()
         self.export_bar.cancel_and_wait()
-        self.viewport.stage.close()
         self.viewport.close()
         self.closed.emit()
 
