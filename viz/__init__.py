@@ -1,16 +1,20 @@
 """People and files: the window and films. Only the names listed here are public."""
 
-from collections.abc import Callable, Iterable
+from __future__ import annotations
 
-from physics.files import PathLike
-from physics.scenario import Scenario
-from physics.storage import DEFAULT_PRESET
-from physics.trajectory import Trajectory
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
+
 from viz.machine import MachineError
+
+if TYPE_CHECKING:
+    from physics.files import PathLike
+    from physics.scenario import Scenario
+    from physics.trajectory import Trajectory
 
 __all__ = ["MachineError", "show", "write_movie"]
 
-# VTK and Qt are imported on first use, so that commands which draw nothing start quickly.
+# All else is imported on first use: commands that draw nothing start quickly, and can tidy up after an early Ctrl-C.
 
 
 def write_movie(
@@ -53,7 +57,7 @@ def write_movie(
     export_film(film, path, progress or (lambda _done, _total: None))
 
 
-def show(scenario: Scenario | PathLike = DEFAULT_PRESET, *, view: str | None = None) -> None:
+def show(scenario: Scenario | PathLike = "resonant", *, view: str | None = None) -> None:
     """Open the window on a scenario, a preset or a file, in the view "2d" or "3d". Returns when it is closed."""
     from viz.window.launch import run_window
 
