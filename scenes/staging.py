@@ -8,6 +8,7 @@ import numpy as np
 
 from physics.building.parameters import FLOOR_WIDTH
 from physics.errors import InputError
+from physics.robots.path import matrices_of
 from physics.rubble.climbing import SLOPE_LENGTH, starting_place
 from physics.scenario import robot_floor
 from physics.trajectory import Instant, Trajectory
@@ -219,7 +220,7 @@ class Staging:
         # A falling robot leaves the exaggerated part of its floor's drift behind as it drops.
         dropped = min(1.0, max(0.0, -instant.position[2] / (0.8 * self.home[2]))) if self.floor else 0.0
         robot = home + instant.position - dropped * joints[level] * (1 - 1 / self.exaggeration)
-        return Pose(instant, joints, home, robot, _matrix_of(instant.orientation), depth)
+        return Pose(instant, joints, home, robot, matrices_of(instant.orientation), depth)
 
     def _mode_instant(self, time: float) -> Instant:
         structure = self.trajectory.structure
@@ -253,9 +254,3 @@ def _most_exaggeration(trajectory: Trajectory) -> float:
     peaks = np.array([*(peak for peak in links if peak is not None), summary.peak_roof_drift_m])
     room = np.append(_link_room(trajectory), max(1.5, 0.12 * trajectory.structure.elevations[-1]))
     return float(np.min(room / np.maximum(peaks, 1e-12)))
-
-
-def _matrix_of(quaternion: Floats) -> Floats:
-    w, x, y, z = quaternion
-    cross = np.array([[0, -z, y], [z, 0, -x], [-y, x, 0]])
-    return np.eye(3) + 2 * w * cross + 2 * cross @ cross

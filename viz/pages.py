@@ -6,7 +6,6 @@ from physics.files import PathLike, output_path, replacing
 from physics.trajectory import Trajectory
 from scenes.graphs import charts_of
 from scenes.graphs.chart import Chart
-from scenes.graphs.page import save_page
 from scenes.theme import LIGHT, THEMES, Theme
 from scenes.view import View
 
@@ -14,6 +13,8 @@ PAGE_EXTENSIONS = (".png", ".svg", ".pdf")
 
 
 def write_page(path: PathLike, charts: Sequence[Chart], title: str, theme: Theme = LIGHT) -> None:
+    from scenes.graphs.page import save_page  # matplotlib is slow to import
+
     with replacing(output_path(path, PAGE_EXTENSIONS)) as temporary:
         save_page(temporary, charts, theme, title)
 

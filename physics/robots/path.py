@@ -10,7 +10,12 @@ from numpy.typing import NDArray
 
 from physics.units import Floats
 
-UPRIGHT = np.array([1.0, 0.0, 0.0, 0.0])
+
+def matrices_of(quaternions: Floats) -> Floats:
+    """(..., 3, 3) rotations from unit quaternions, (..., 4)."""
+    w, x, y, z = np.moveaxis(quaternions, -1, 0)
+    cross = np.moveaxis(np.array([[0 * w, -z, y], [z, 0 * w, -x], [-y, x, 0 * w]]), (0, 1), (-2, -1))
+    return np.eye(3) + 2 * w[..., None, None] * cross + 2 * cross @ cross
 
 
 class Contact(IntEnum):

@@ -15,7 +15,7 @@ from physics.robots.body import Body, body_of, lifting_acceleration
 from physics.robots.drive import DRIVEN_AXLES
 from physics.robots.falling import fall
 from physics.robots.footing import Footing
-from physics.robots.path import BodyPath, Contact, Signal
+from physics.robots.path import BodyPath, Contact, Signal, matrices_of
 from physics.robots.rover import Rover
 from physics.robots.setting import Driving, Site, State
 from physics.robots.sliding import friction_history, slide
@@ -80,6 +80,13 @@ def _bounds(rover: Rover, footing: Footing) -> Floats:
     return np.array([rover.wheelbase / 2 - start, footing.length - start, footing.half_width])
 
 
+def _ground_level(rover: Rover, footing: Footing) -> float:
+    """From where the robot starts, and so below zero."""
+    if footing.slope is None:
+        return -footing.elevation
+    return -starting_place(rover, footing.length) * math.sin(footing.slope)
+
+
 def _as_block(rover: Rover, footing: Footing, felt: Motion) -> _Ride:
     frictions = rover.friction, rover.sliding_friction
     slip, velocity, travelled, peak, end = slide(
@@ -97,17 +104,16 @@ def _as_block(rover: Rover, footing: Footing, felt: Motion) -> _Ride:
 
 def _handover(rover: Rover, footing: Footing, felt: Motion, block: _Ride) -> int | None:
     """The last sample at which the block is still right, unless it is right to the end."""
-    wrong = (
-        [block.end]
-        if block.end < len(block.slip) and footing.slope is not None and block.slip[-1, 0] < _bounds(rover, footing)[0]
-        else []
-    )
+    wrong = []
+    if footing.slope is not None and block.end < len(block.slip) and block.slip[-1, 0] < _bounds(rover, footing)[0]:
+        wrong.append(block.end)  # it has slid down to the slope's foot
     may_tip = rover.friction > min(lifting_acceleration(rover, axis) for axis in (0, 1))
     if rover.rocking and (may_tip or block.signals["load"].min() <= 0):
         lifts = felt.acceleration[:, 2] < -GRAVITY
         for name, base in (("pressure_x", rover.wheelbase), ("pressure_y", rover.track)):
             lifts |= np.abs(block.signals[name]) > base / 2
-        wrong += [int(lifts.argmax())] if lifts[: block.end].any() else []
+        if lifts[: block.end].any():
+            wrong.append(int(lifts.argmax()))
     return max(min(wrong) - 1, 0) if wrong else None
 
 
@@ -118,7 +124,7 @@ def site_of(rover: Rover, footing: Footing) -> Site:
     if footing.slope is None:
         edges.append((*-along, -least))
     else:
-        planes.append((0, 0, 1, -starting_place(rover, footing.length) * math.sin(footing.slope)))
+        planes.append((0, 0, 1, _ground_level(rover, footing)))
     return Site(np.array(planes, dtype=float), np.array(edges), rover.friction, rover.sliding_friction)
 
 
@@ -161,8 +167,8 @@ def _go_on_as_body(path: _Ride, first: int, rover: Rover, footing: Footing) -> N
     history, states, end, arrival = step_body(body, site, driving._replace(speeds=driving.speeds[first:]), state, floor)
     history[end:] = history[min(end, len(history) - 1)]
 
-    turns = _matrices(history[:, columns.ORIENTATION : columns.TRAVELLED])
-    position = history[:, : columns.ORIENTATION] - height * turns[:, :, 2]
+    turns = matrices_of(history[:, columns.ORIENTATION : columns.TRAVELLED])
+    position = history[:, columns.CENTRE : columns.ORIENTATION] - height * turns[:, :, 2]
     slip = _untilted(position @ surface, surface.T @ turns, body.points[:4] * (1, 1, 0))
     load = history[:, columns.FORCE + 2]
     tilt = _tilt(turns[:, :, 2], site.planes[:, :3]) * (history[:, columns.WHEELS_DOWN, None] < 3)
@@ -195,12 +201,6 @@ def _go_on_as_body(path: _Ride, first: int, rover: Rover, footing: Footing) -> N
     path.arrival = None if arrival < 0 else round(arrival + first * motion.dt, 3)
 
 
-def _matrices(quaternions: Floats) -> Floats:
-    w, x, y, z = quaternions.T
-    cross = np.array([[0 * w, -z, y], [z, 0 * w, -x], [-y, x, 0 * w]]).transpose(2, 0, 1)
-    return np.eye(3) + 2 * w[:, None, None] * cross + 2 * cross @ cross
-
-
 def _untilted(position: Floats, turns: Floats, wheels: Floats) -> Floats:
     """Where the footprint's middle would be if the body were set down about its lowest wheel."""
     pivot = wheels[(turns[:, 2] @ wheels.T).argmin(axis=1)]
@@ -221,11 +221,7 @@ def _fall(path: _Ride, rover: Rover, footing: Footing) -> None:
     end, along = path.end, footing.surface[:, 0]
     edge, (_, most, side) = path.position[end].copy(), _bounds(rover, footing)
     axis = int(abs(edge[1]) / side > (edge @ along if footing.slope is not None else abs(edge[0])) / most)
-    landing = (
-        -footing.elevation
-        if footing.slope is None
-        else -starting_place(rover, footing.length) * math.sin(footing.slope)
-    )
+    landing = _ground_level(rover, footing)
     outward, time = np.eye(3)[axis] * np.sign(edge[axis]), np.arange(len(path.position) - end) * footing.motion.dt
     corners, speed = body_of(rover).points + np.array([0, 0, rover.whole_com_height]), abs(path.velocity[end, axis])
     position, orientation, dropped = fall(time, edge, path.orientation[end].copy(), outward, speed, corners, landing)

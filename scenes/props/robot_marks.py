@@ -46,8 +46,9 @@ class RobotMarks(Prop):
     def build(self) -> None:
         staging, theme = self.staging, self.staging.theme
         robot, size = staging.trajectory.scenario.robot, staging.robot_size
+        self._height = robot.whole_com_height  # with a mast it is a quadrature, too slow for every frame
         self._centre.load(_centre_of_mass(0.042 * size))
-        self._plumb.load(mesh.dashed((0, 0, 0), (0, 0, -1), 0.03 * size / robot.whole_com_height, theme.ink))
+        self._plumb.load(mesh.dashed((0, 0, 0), (0, 0, -1), 0.03 * size / self._height, theme.ink))
         upward = mesh.rotation(1, -90)
         self._loads.load(mesh.join([_arrow(0.8 * size, theme.load).turned(upward)] * len(WHEELS)))
         for solid, colour in ((self._demand, theme.roof), (self._friction, theme.limit)):
@@ -74,12 +75,12 @@ class RobotMarks(Prop):
     def _show_plumb(self, pose: Pose, visible: bool, standing: bool) -> None:
         """It turns to the colour of danger once it falls outside the wheels."""
         staging, robot = self.staging, self.staging.trajectory.scenario.robot
-        centre, normal = pose.robot + robot.whole_com_height * pose.robot_turn[:, 2], staging.surface[:, 2]
+        centre, normal = pose.robot + self._height * pose.robot_turn[:, 2], staging.surface[:, 2]
         self._centre.show(pose.depth, centre, visible=visible)
         level_ground = centre[2] - pose.ground[2] if staging.on_slope else np.inf
         length = min((centre - pose.home) @ normal / normal[2], level_ground)
-        x, y, z = np.abs(pose.robot_turn[2]) * robot.whole_com_height
-        outside = max(x / robot.wheelbase, y / robot.track) > z / robot.whole_com_height / 2
+        x, y, z = np.abs(pose.robot_turn[2])
+        outside = self._height * max(x / robot.wheelbase, y / robot.track) > z / 2
         colours = np.broadcast_to(
             rgb(staging.theme.danger if outside else staging.theme.ink), self._plumb.mesh.points.shape
         )

@@ -12,6 +12,7 @@ from scenes.view import view_of
 from viz.cli.arguments import CameraName, Settings, Size, Source, Versus, Without, output, scenario_from
 from viz.cli.printing import progress_bar
 from viz.movie.film import FILM_EXTENSIONS, one_of, plan_film
+from viz.pages import write_graphs
 
 
 def window(
@@ -104,7 +105,5 @@ def graphs(
     settings: Settings = None,
 ) -> None:
     """Write a run's graphs as one page. Choose them with --set view.graphs=drift,energy."""
-    from viz.pages import write_graphs
-
     run = simulate(scenario_from(scenario, settings))
     write_graphs(path, run, view_of(run.scenario))

@@ -10,16 +10,17 @@ from physics.files import output_path
 from physics.ground.measures import measure
 from physics.ground.records.catalogue import PREFIX, entries, entry_for
 from physics.ground.records.record import MissingDetail
+from scenes.graphs.records import record_charts, spectrum_charts
 from scenes.words import figures
 from viz.cli.arguments import AsJson, output
 from viz.cli.printing import print_json, print_table
+from viz.pages import PAGE_EXTENSIONS, write_page
 from viz.tables import write_csv
 
 File = Annotated[str, Parameter(help="A record file, or catalogue:NAME.")]
 Units = Annotated[str | None, Parameter(metavar="U", help="Its unit, if it states none: g, gal, m/s^2 and others.")]
 Step = Annotated[float | None, Parameter(metavar="S", help="Its time step, if it states none.")]
 
-_PLOTS = (".png", ".svg", ".pdf")
 _ROWS_BY_DEFAULT = (0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.75, 1, 1.5, 2, 3, 4, 5, 7.5, 10)
 _MEASURES = {
     "Duration (s)": "duration_s",
@@ -53,13 +54,10 @@ def record(
     path: Annotated[str | None, output("Also plot it, as .png, .svg or .pdf.")] = None,
 ) -> None:
     """Describe each channel of a record."""
-    target = None if path is None else output_path(path, _PLOTS)
+    target = None if path is None else output_path(path, PAGE_EXTENSIONS)
     found = _read(file, units, dt)
     channels = [measure(channel) for channel in found.channels]
     if target:
-        from scenes.graphs.records import record_charts
-        from viz.pages import write_page
-
         write_page(target, record_charts(found), found.title)
     if as_json:
         return print_json({"title": found.title, "format": found.format, "channels": list(map(asdict, channels))})
@@ -85,7 +83,7 @@ def spectrum(
     path: Annotated[str | None, output("Also write it as .csv, or plot it as .png, .svg or .pdf.")] = None,
 ) -> None:
     """Print a record's response spectrum."""
-    target = None if path is None else output_path(path, (".csv", *_PLOTS))
+    target = None if path is None else output_path(path, (".csv", *PAGE_EXTENSIONS))
     found, asked = _read(file, units, dt), None if periods is None else _numbers(periods)
     result = response_spectrum(found, asked, damping, channel=channel)
     columns = {name: getattr(result, name) for name in ("period_s", "sd_m", "psv_m_s", "psa_g")}
@@ -93,9 +91,6 @@ def spectrum(
     if target and target.suffix.lower() == ".csv":
         write_csv(target, columns)
     elif target:
-        from scenes.graphs.records import spectrum_charts
-        from viz.pages import write_page
-
         write_page(target, spectrum_charts(result), title)
     if as_json:
         lists = {name: values.tolist() for name, values in columns.items()}
