@@ -58,12 +58,13 @@ class CloseUp:
         width, height = self.renderer.GetSize()
         theme, small, strip = staging.theme, max(9, round(0.86 * em)), _gauge_height(em)
         self.renderer.SetBackground(*background_of(theme, pose.depth))
-        picture = max(height - strip, 1)
+        header = round(0.8 * em) if width < 16 * em else 0  # in a narrow inset the two tags reach over the robot
+        picture = max(height - strip - header, 1)
         flat, deep = (
             near_robot(staging, pose, width / picture, flat, height / picture * 1.12) for flat in (True, False)
         )
         aim_camera(self.renderer, flat.blended(deep, pose.depth), staging.size)
-        self.renderer.GetActiveCamera().SetWindowCenter(0, -0.85 * strip / max(height, 1))
+        self.renderer.GetActiveCamera().SetWindowCenter(0, (header - 0.85 * strip) / max(height, 1))
 
         self._border.show(_border(width, height, max(1, round(em / 13)), theme.muted), 0, 0)
         self._gauge.show(_gauge(staging, pose, width, em, small), 0, 0)

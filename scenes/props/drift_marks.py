@@ -67,7 +67,10 @@ class DriftMarks(Prop):
         anchor = staging.carried(pose) + np.array(
             [-staging.half, -staging.half, staging.elevations[-1] + 1.3 * self._rise]
         )
-        sides = ((0, 1), (-1, 1)) if len(staging.elevations) <= 3 else ((-0.8, 1), (-1, -1), (0.6, 1), (-1.2, -4))
+        sides: tuple[tuple[float, float], ...] = ((0, 1), (-1, 1))
+        if len(staging.elevations) > 3:  # there is no room above a tall building, so it stands beside the dimension
+            anchor[0] -= staging.exaggeration * peak
+            sides = ((-1, -0.3), (-1, -2), (0.6, 1), (-1.2, -4))
         return [
             Label(
                 f"{name} {words.length(drift, peak)}",
