@@ -100,12 +100,21 @@ def _as_typed(value: Any, declared: Declaration) -> Any:
 
 
 def declarations(table: type[Table], prefix: str = "") -> Iterator[Declaration]:
-    """Every parameter of `table` and of the tables inside it, under its dotted key."""
+    """Every parameter of `table` and of the tables inside it, under its dotted key. The robot is the default one."""
     for name, field in table.model_fields.items():
-        if isinstance(field.annotation, type) and issubclass(field.annotation, Table):
-            yield from declarations(field.annotation, f"{prefix}{name}.")
+        if isinstance(field.default_factory, type) and issubclass(field.default_factory, Table):
+            yield from declarations(field.default_factory, f"{prefix}{name}.")
         elif declared := _declaration(prefix + name, field):
             yield declared
+
+
+def has_effect(table: Table, key: str) -> bool:
+    """Whether a parameter, and each table on the way to it, counts for anything with the present values."""
+    name, _, rest = key.partition(".")
+    field = type(table).model_fields.get(name)
+    if field is None or ((declared := _declaration(name, field)) and not declared.parameter.when(table)):
+        return False
+    return not rest or has_effect(getattr(table, name), rest)
 
 
 def flatten(tables: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:

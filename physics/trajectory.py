@@ -11,8 +11,12 @@ from physics.building.sway import Sway
 from physics.ground.samples import Shaking
 from physics.ground.shaking import without_wander
 from physics.motion import Motion, integrate
+from physics.rescue.record import Rescue
 from physics.robots.path import BodyPath, Contact
-from physics.rubble.climbing import Climb, Leans, leans_under, shaken
+from physics.robots.rover import Rover
+from physics.rubble.climbing import Climb, Leans, climb, leans_under
+from physics.rubble.collapse import Collapse
+from physics.rubble.pieces import Debris
 from physics.scenario import Scenario
 from physics.summary import Summary, summarise
 from physics.units import GRAVITY, Floats
@@ -33,6 +37,8 @@ class Instant:
     contact: Contact
     signals: dict[str, float]
     collapsed: bool
+    pieces: Floats | None  # (loose, 7): the rubble's
+    doing: str  # on a rescue
 
 
 @dataclass(frozen=True, repr=False)
@@ -47,7 +53,10 @@ class Trajectory:
     sway: Sway
     floor: Motion
     robot: BodyPath
-    climb: Climb
+    debris: Debris | None = None
+    collapse: Collapse | None = None
+    rescue: Rescue | None = None
+    beside: tuple["Trajectory", ...] = ()
 
     def __repr__(self) -> str:
         return f"<Trajectory {self.title!r}: {self.duration:g} s, {self.summary.outcome}>"
@@ -62,8 +71,17 @@ class Trajectory:
 
     @cached_property
     def summary(self) -> Summary:
-        stages = (self.structure, self.ground, self.sway, self.floor, self.scenario.robot, self.robot)
-        return summarise(*stages, self.climb, shaken(self.climb, self.leans), self.energy)
+        return summarise(self)
+
+    @property
+    def rover(self) -> Rover:
+        """For what is asked only of a rover's run."""
+        assert isinstance(self.scenario.robot, Rover)
+        return self.scenario.robot
+
+    @cached_property
+    def climb(self) -> Climb:
+        return climb(self.rover, self.scenario.rubble)
 
     @cached_property
     def leans(self) -> Leans:
@@ -127,6 +145,8 @@ class Trajectory:
             contact=Contact(int(self.robot.contact[step + (fraction > 0)])),
             signals={name: float(between(signal.values)) for name, signal in self.robot.signals.items()},
             collapsed=self.sway.collapsed and time >= self.duration - self.ground.dt,
+            pieces=self.debris.at(time) if self.debris else None,
+            doing=self.rescue.doing(time) if self.rescue else "",
         )
 
     def table(self) -> dict[str, Floats]:
@@ -140,4 +160,7 @@ class Trajectory:
         columns = {"time_s": self.time}
         for name, values in histories.items():
             columns |= {name.format(axis): column for axis, column in zip("xyz", values.T, strict=False)}
+        if self.debris and self.collapse and not self.rescue:
+            for name, values in (("front_m", self.collapse.fronts), ("kinetic_energy_j", self.collapse.kinetic)):
+                columns[f"column_{name}"] = np.interp(self.time, self.debris.times, values)
         return columns | {f"{name}_{signal.unit}": signal.values for name, signal in self.robot.signals.items()}

@@ -99,15 +99,15 @@ def near_robot(staging: Staging, pose: Pose, aspect: float, flat: bool, room: fl
     size, height = staging.robot_size, staging.robot_height
     leash = 0.35 * size
     # The lean of a rocking robot is followed gently, and a toppled one is kept whole in the picture.
-    up = pose.robot_turn[:, 2] * (1, 1, 0)
-    middle = pose.robot + 0.5 * staging.robot_height * up * (up @ up)
+    up = pose.robot_turn[:, 2] * (1, 1, 0) * (staging.figure.corners() is not None)
+    middle = pose.foot + 0.5 * staging.robot_height * up * (up @ up)
     slip = (middle - pose.home) @ staging.surface
     aim = (
         middle
         - staging.surface @ (leash * np.tanh(slip / leash) * (1, 1, 0))
         + (0, 0, max(0.36 * height, 0.5 * height - 0.12))
     )
-    extent = room * max(min(1.55 * height, 1.15 * height + 0.3), 2.2 * size / aspect)
+    extent = room * max(min(1.55 * height, 1.15 * height + 0.3), 2.2 * size / aspect, 0.8 * size)
     return (
         Shot(tuple(aim), extent)
         if flat
@@ -116,16 +116,52 @@ def near_robot(staging: Staging, pose: Pose, aspect: float, flat: bool, room: fl
 
 
 def _follow(finder: Viewfinder, pose: Pose, flat: bool) -> Shot:
+    if finder.staging.trajectory.rescue:
+        return _chase(finder, pose, flat)
     return near_robot(finder.staging, pose, finder.aspect, flat, room=1.6)
+
+
+def _chase(finder: Viewfinder, pose: Pose, flat: bool) -> Shot:
+    """Looks ahead of a robot on a rescue. It turns with one that is driven by hand, so that left stays left."""
+    staging = finder.staging
+    extent = staging.robot_size * max(3.1, 4.6 / finder.aspect)
+    by_hand = staging.trajectory.scenario.mission.inputs is not None and not flat
+    yaw = np.degrees(np.arctan2(pose.robot_turn[1, 0], pose.robot_turn[0, 0])) if by_hand else 0.0
+    aim = pose.robot - 0.6 * pose.ground + rotation(2, yaw) @ (0.2 * extent, 0, 0.17 * extent)
+    if flat:
+        return Shot(tuple(aim), extent)
+    if by_hand:
+        return Shot(tuple(aim), extent, azimuth=yaw - 84, elevation=19, lens=42)
+    arriving = ease(1 - pose.instant.signals["to_go"] / 3.5)  # from the side, the robot does not hide the survivor
+    return Shot(tuple(aim), extent, azimuth=-54 + 40 * arriving, elevation=14, lens=42)
+
+
+def _rubble(finder: Viewfinder, pose: Pose, flat: bool) -> Shot:
+    """Loose rubble, or failing that the whole site."""
+    staging = finder.staging
+    if not staging.trajectory.debris:
+        return _overview(finder, pose, flat)
+    points = staging.site_corners * (1, 0.6, 1) - (0, 0, 0.03 * staging.site[1, 0] * flat)
+    points = np.vstack([points, staging.site_corners[1::2] * (1, 0, 1)])
+    direction = _SIDE if flat else replace(OVERVIEW, azimuth=-24, elevation=17)
+    return _framing(direction, points.round(3).tobytes(), finder.aspect, finder.margins, finder.inset)
 
 
 def _eye(finder: Viewfinder, pose: Pose, _flat: bool) -> Shot:
     staging = finder.staging
-    robot, signal = staging.trajectory.scenario.robot, pose.instant.signals.get
-    own = (0.4 * robot.wheelbase + signal("mast_x", 0), signal("mast_y", 0), 0.95 * staging.robot_height)
-    lens = pose.robot + pose.robot_turn @ own
-    x, y, z = pose.robot_turn @ rotation(1, 10 + signal("camera_x", 0))[:, 0]
-    shot = Shot((0, 0, 0), 5.0, np.degrees(np.arctan2(y, x)) - 90, -np.degrees(np.arcsin(np.clip(z, -1, 1))), lens=62)
+    signals, turn = (
+        pose.instant.signals,
+        np.eye(3) if staging.figure.pivot else pose.robot_turn,
+    )  # rolling, it would reel
+    lens = pose.foot + turn @ staging.figure.eye(signals)
+    x, y, z = turn @ rotation(1, 10 + signals.get("camera_x", 0))[:, 0]
+    shot = Shot(
+        (0, 0, 0),
+        min(5.0, 6 * staging.robot_size),
+        np.degrees(np.arctan2(y, x)) - 90,
+        -np.degrees(np.arcsin(np.clip(z, -1, 1))),
+        lens=62,
+    )
     return replace(shot, aim=tuple(lens - shot.distance * shot.axes[2]))
 
 
@@ -161,6 +197,7 @@ CAMERAS: dict[str, Callable[[Viewfinder, Pose, bool], Shot]] = {
     "front": _front,
     "top": _top,
     "follow": _follow,
+    "rubble": _rubble,
     "eye": _eye,
     "orbit": _orbit,
     "cinematic": _cinematic,

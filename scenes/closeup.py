@@ -74,11 +74,11 @@ class CloseUp:
         self._state.hide()
         if with_status:
             self._state.show(tag(word, small, theme.paper, colour, True), gap, y)
-        travelled = words.slid(pose.instant)
+        travelled = staging.figure.reading(pose.instant)
         slip = tag(travelled, small, theme.robot, theme.paper + "d8")
         self._slip.show(slip, width - gap - slip.width, y)
         self._circle.hide()
-        if staging.view.layers.circle:
+        if staging.view.layers.circle and staging.figure.shows_forces:
             circle = friction_circle(staging, pose.instant, round(min(0.21 * width, 0.5 * picture)))
             self._circle.show(circle, width - gap - circle.width, strip + gap)
 
@@ -92,22 +92,21 @@ def _border(width: int, height: int, thickness: int, colour: str) -> Image.Image
 
 def _gauge(staging: Staging, pose: Pose, width: int, em: int, small: int) -> Image.Image:
     theme = staging.theme
-    demand = float(np.hypot(pose.instant.signals["demand_x"], pose.instant.signals["demand_y"]))
-    limit = pose.instant.signals["friction_limit"]
-    full = 1.08 * max(staging.peak_demand, 1.2 * staging.trajectory.scenario.robot.friction)
+    gauge = staging.figure.gauge(pose.instant, staging.peak_demand)
     image = _blank_gauge(width, em, theme).copy()
     draw = ImageDraw.Draw(image)
     left, right, top, bottom = round(0.6 * em), width - round(0.6 * em), round(1.65 * em), round(2.2 * em)
-    at_demand, at_limit = (left + (right - left) * min(value / full, 1) for value in (demand, limit))
+    at_demand, at_limit = (left + (right - left) * min(value / gauge.full, 1) for value in (gauge.value, gauge.limit))
     draw.rectangle((left, top, at_limit, bottom), hex_of(mix(theme.paper, theme.limit, 0.28)))
     draw.rectangle((left, top, at_demand, bottom), theme.roof)
     draw.rectangle((at_limit - em / 14, top - 0.2 * em, at_limit + em / 14, bottom + 0.2 * em), theme.limit)
-    write(
-        image, left, round(0.15 * em), f"{'slope' if staging.on_slope else 'floor'} {demand:.2f} g", small, theme.roof
+    value, text = (
+        f"{gauge.name} {gauge.form.format(gauge.value)}",
+        f"{gauge.limit_name} {gauge.form.format(gauge.limit)}",
     )
-    text = f"friction limit {limit:.2f} g"
-    if width_of(f"floor 0.00 g  {text}", small) > right - left:
-        text = text.removeprefix("friction ")
+    write(image, left, round(0.15 * em), value, small, theme.roof)
+    if width_of(f"{value}  {text}", small) > right - left:
+        text = text.partition(" ")[2]
     write(image, right - width_of(text, small), round(0.15 * em), text, small, theme.limit)
     return image
 

@@ -2,6 +2,7 @@
 
 from physics.trajectory import Trajectory
 from scenes import words
+from scenes.figures import figure_of
 
 
 def findings(run: Trajectory) -> dict[str, str]:
@@ -13,16 +14,17 @@ def findings(run: Trajectory) -> dict[str, str]:
         "Floor's peak": words.in_g(summary.peak_floor_acceleration_g),
         "Peak roof drift": words.length(summary.peak_roof_drift_m),
         "Slip distance": words.length(summary.slip_distance_m),
-        "Climb limit": words.climb_limit(run.climb),
+        **figure_of(run.scenario).findings(run),
         "First period": f"{summary.periods_s[0]:.3g} s",
     }
     if summary.peak_tilt_deg:
         rows["Peak tilt"] = f"{summary.peak_tilt_deg:.1f}°"
-    rows["Limit when shaken"] = f"{summary.climb_limit_shaken_deg:.1f}°"
-    if summary.climb_outcome and summary.climbed_m is not None:
-        rows["On the slope"], rows["Way gained"] = summary.climb_outcome, words.length(summary.climbed_m)
-    if summary.peak_mast_deflection_m is not None:
-        rows["Mast's swing"] = words.length(summary.peak_mast_deflection_m)
+    if collapse := run.collapse:
+        rows["Runout"] = f"{words.length(collapse.runout)}, {summary.runout_ratio:.2f} L₀"
+        rows["Deposit's height"], rows["Toe angle"] = words.length(collapse.height), f"{collapse.toe_deg:.0f}°"
+        rows["Peak kinetic energy"] = f"{words.figures(collapse.kinetic.max())} J"
+    if run.debris and (run.rescue or not collapse):
+        rows["Pieces shifted"] = f"{summary.pieces_shifted} of {run.debris.pile.loose} loose"
     if len(summary.peak_storey_drifts_m) > 1:
         worst = summary.peak_storey_drifts_m / run.structure.heights
         rows["Worst storey"] = f"{100 * worst.max():.2g}% in {worst.argmax() + 1}"

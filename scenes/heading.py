@@ -18,7 +18,7 @@ class Heading:
     ) -> None:
         self._run, self._theme, self._size, self._em, self._parts = run, theme, size, em, parts
         self._pace = "" if speed == 1 else f" at {speed:g}×"
-        self._decimals = 1 if speed >= 0.5 else 2
+        self._decimals = 1 if speed >= 0.5 else 2 if speed >= 0.1 else 3
         self.title_colour = theme.ink
         self._without_clock: dict[tuple[float, str, str, str], Image.Image] = {}
 

@@ -163,6 +163,20 @@ def cylinder(
     return join([replace(sheet([low, high], colour, outward), edges=outline), faces([high[:-1], low[:0:-1]], colour)])
 
 
+def lathe(profile: ArrayLike, colour: Colour, sides: int = 20, arc: tuple[float, float] = (0, 360)) -> Mesh:
+    """Smoothly shaded, about z. `profile` (points, 2) holds radii and heights, from the bottom up."""
+    radii, heights = np.asarray(profile, dtype=float).T
+    angles = np.radians(np.linspace(*arc, sides + 1))
+    outward, up = np.column_stack([np.cos(angles), np.sin(angles), 0 * angles]), np.array([0, 0, 1])
+    normals = np.gradient(heights)[:, None, None] * outward - np.gradient(radii)[:, None, None] * up
+    return sheet(radii[:, None, None] * outward + heights[:, None, None] * up, colour, _unit(normals)).without_edges()
+
+
+def ball(middle: ArrayLike, radius: float, colour: Colour, sides: int = 14) -> Mesh:
+    angles = np.linspace(0, np.pi, sides // 2 + 2)
+    return lathe(radius * np.column_stack([np.sin(angles), -np.cos(angles)]), colour, sides).moved(middle)
+
+
 def segments(ends: ArrayLike, colour: Colour) -> Mesh:
     """Separate lines, (lines, 2, 3)."""
     points = np.asarray(ends, dtype=float).reshape(-1, 3)

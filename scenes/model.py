@@ -12,7 +12,7 @@ from scenes.cameras import OVERVIEW
 from scenes.lettering import line_height, shortened, write
 from scenes.props import Cast
 from scenes.shot import Shot
-from scenes.solid import Order, Solid
+from scenes.solid import Part, Solid
 from scenes.staging import HALF, staged
 from scenes.view import View
 
@@ -24,12 +24,8 @@ class Model:
         self.staging, self._cast = staged(run, view), Cast()
         self._cast.load(self.staging, None)
         self._base = Solid("ground")
-        paving = self.staging.theme.paving
-        self._base.load(
-            mesh.box((-HALF - 3.4, HALF + 7.6), (-HALF - 3.4, HALF + 2.2), (-0.5, 0), paving).widened(
-                self.staging.widening
-            )
-        )
+        along, across = self.staging.yard.T - [(0, 0), (1.2 * self.staging.widening, 0)]
+        self._base.load(mesh.box(along, across, (-0.5, 0), self.staging.theme.paving))
         self.pose(0)
 
     def pose(self, time: float) -> None:
@@ -37,11 +33,11 @@ class Model:
         self._cast.show(pose, surroundings=False)
         self._base.show(1, pose.ground)
 
-    def solids(self) -> Iterator[Solid]:
+    def solids(self) -> Iterator[Solid | Part]:
         """The ground first. Each holds its mesh, and its place in the last pose."""
         yield self._base
         for prop in self._cast.props:
-            yield from (solid for solid in prop.solids if solid.order is Order.TRUE and solid.visible)
+            yield from prop.rigid_parts()
 
     @property
     def shot(self) -> Shot:

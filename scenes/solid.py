@@ -50,6 +50,22 @@ class Skin:
     weights: Floats  # (points,)
 
 
+@dataclass(frozen=True)
+class Part:
+    """A piece of a solid that moves by itself."""
+
+    name: str
+    mesh: Mesh
+    matrix: Floats  # (4, 4)
+    skin: None = None
+
+    @classmethod
+    def at(cls, name: str, mesh: Mesh, position: Floats, turn: Floats) -> "Part":
+        matrix = np.eye(4)
+        matrix[:3, :3], matrix[:3, 3] = turn, position
+        return cls(name, mesh, matrix)
+
+
 def lit(colours: Floats, normals: Floats, depth: float) -> Floats:
     """Colours in sunlight and skylight, or flat at depth 0."""
     light = _SKYLIGHT * (0.93 + 0.07 * normals[:, 2:]) + _SUNLIGHT * np.maximum(normals @ SUN[:, None], 0)
@@ -99,6 +115,7 @@ class Solid:
         self.mesh, self.skin, self._outlined = mesh, skin, outline is not None
         self._points = mesh.points.astype(np.float32)
         self._colours = np.zeros((len(mesh.points), 3), dtype=np.uint8)
+        self._normals = mesh.normals
         self._lit_for: object = None
         points, colours = vtkPoints(), numpy_to_vtk(self._colours)
         points.SetData(numpy_to_vtk(self._points))
@@ -119,20 +136,25 @@ class Solid:
         *,
         visible: bool = True,
         colours: Floats | None = None,
+        stretch: float = 1.0,
     ) -> None:
-        """Place it, and light it for a view of that depth. `colours` stand in for the mesh's own."""
+        """Place it, and light it for a view of that depth. `colours` stand in for the mesh's own.
+
+        `stretch` along y cannot be seen in the side view, and keeps a tiny thing's far outlines behind its near faces.
+        """
         self.visible = bool(visible) and len(self._points) > 0
         self.actors[0].SetVisibility(self.visible and len(self.mesh.triangles) > 0)
         self.actors[1].SetVisibility(self.visible and len(self.mesh.edges) > 0 and not (self._outlined and depth > 0.2))
         if not self.visible:
             return
         self.matrix[:3, :3], self.matrix[:3, 3] = np.eye(3) if turn is None else turn, position
+        self.matrix[1, :3] *= stretch
         for actor in self.actors:
             actor.GetUserMatrix().DeepCopy(self.matrix.ravel())
         lighting = (depth, self.matrix[:3, :3].tobytes()) if colours is None else object()
         if lighting != self._lit_for:
             self._lit_for = lighting
-            normals = self.mesh.normals if turn is None else self.mesh.normals @ turn.T
+            normals = self._normals if turn is None else self._normals @ turn.T
             self._colours[:] = lit(self.mesh.colours if colours is None else colours, normals, depth) * 255 + 0.5
             self.surface.GetPointData().GetScalars().Modified()
 
@@ -146,12 +168,44 @@ class Solid:
             first, second = (joint_offsets.take(joints, axis=0) for joints in self.skin.joints.T)
             self.reshape(self.mesh.points + first + (second - first) * self.skin.weights[:, None])
 
-    def reshape(self, points: Floats) -> None:
+    def reshape(self, points: Floats, normals: Floats | None = None) -> None:
+        """New normals are lit by the next `show`."""
+        if normals is not None:
+            self._normals, self._lit_for = normals, None
         self._points[:] = points
         self.surface.GetPoints().Modified()
 
     def set_pen(self, pixels: float) -> None:
         self.actors[1].GetProperty().SetLineWidth(max(1.0, pixels * self.line_weight))
+
+
+class Blot:
+    """The soft shadow of a plate on a solid of any shape, worked out for each pixel."""
+
+    def __init__(self, receiver: Solid) -> None:
+        actor = receiver.actors[0]
+        actor.GetMapper().SetVBOShiftScaleMethod(0)  # the shader needs the points as they are given
+        shader = actor.GetShaderProperty()
+        shade = "1 - shade.a * (1 - smoothstep(0.8, 1.15, pow(dot(reach, reach), 0.25))) * step(dot(at, above), 0)"
+        darken = f"vec2 reach = vec2(dot(at, along), dot(at, across)); reach *= reach; gl_FragData[0].rgb *= {shade};"
+        for add, hook, code in (
+            (shader.AddVertexShaderReplacement, "//VTK::Color::Dec", "out vec4 at;"),
+            (shader.AddVertexShaderReplacement, "//VTK::Color::Impl", "at = vertexMC;"),
+            (shader.AddFragmentShaderReplacement, "//VTK::Color::Dec", "in vec4 at;"),
+            (shader.AddFragmentShaderReplacement, "//VTK::Light::Impl", darken),
+        ):
+            add(hook, True, f"{hook}\n{code}\n", False)
+        self._uniforms = shader.GetFragmentCustomUniforms()
+        self.show(0, np.zeros(3), np.eye(3), (1, 1))
+
+    def show(self, depth: float, middle: Floats, turn: Floats, half_sides: tuple[float, float]) -> None:
+        """The plate is placed in the receiver's own axes."""
+        normal = turn[:, 2] if turn[:, 2] @ SUN > 0.2 else np.array([0, 0, 1.0])
+        onto_plate = np.eye(3) - np.outer(SUN, normal) / (SUN @ normal)
+        rows = (*(turn.T[:2] @ onto_plate / np.array(half_sides)[:, None]), normal)
+        for name, row in zip(("along", "across", "above"), rows, strict=True):
+            self._uniforms.SetUniform4f(name, [*row, -row @ middle])
+        self._uniforms.SetUniform4f("shade", [0, 0, 0, depth * (1 - SHADE.mean()) * 1.3])
 
 
 class Shadow:

@@ -30,7 +30,7 @@ class Stage:
         self.shot: Shot | None = None
         self.text_boxes: list[Rectangle] = []
         self._closeup = CloseUp(renderer)
-        self._labels = LabelSheet(renderer, capacity=10)
+        self._labels = LabelSheet(renderer, capacity=16)
         self._note, self._legend = Sticker(renderer), Sticker(renderer)
         self._pose: Pose | None = None
         self._finder: Viewfinder | None = None
@@ -96,7 +96,8 @@ class Stage:
     def _viewfinder(self, size: tuple[int, int], em: int, deep: bool) -> Viewfinder:
         view = self.staging.view
         if self._finder is None or self._finder_for != (size, em, deep):
-            near = self.staging.camera_at(deep) in _NEAR_CAMERAS
+            camera = self.staging.camera_at(deep)
+            near = camera in _NEAR_CAMERAS or (camera == "rubble" and not self.staging.trajectory.rescue)
             inset = inset_box(size, em) if view.layers.closeup and not (near or view.mode_shape) else None
             margins = (
                 0.8 * em / size[0],
@@ -120,11 +121,12 @@ class Stage:
             note = shortened(self.staging.note, size[0] - 2 * em, em)
             taken.append(self._note.show(tag(note, em, theme.muted, plate), gap, gap))
         self._legend.hide()
-        if legend := self.cast.building.legend(em):
+        if legend := self.cast.building.legend(em) or self.cast.mission.legend(em):
             taken.append(self._legend.show(legend, gap, size[1] - gap - legend.height))
         camera = self.staging.camera_at(pose.depth)
         lettered = self.staging.view.layers.labels and pose.depth in (0, 1) and camera != "eye"
         wide = not (self.shot and self.staging.is_near(pose.depth) and self.shot.extent < 0.9 * self.staging.top)
+        wide = wide and not (camera == "rubble" and self.staging.trajectory.debris)
         labels = self.cast.labels(pose, self.shows_status, wide and camera != "follow") if lettered else []
         anchors = to_pixels(self.renderer, np.reshape([label.anchor for label in labels], (-1, 3)))
         self.text_boxes = self._labels.show(labels, anchors, size, em, plate, taken)

@@ -1,5 +1,6 @@
 """From a trajectory to where things are drawn: the exaggeration, the layout of the site, and each instant's pose."""
 
+import itertools
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -9,10 +10,13 @@ import numpy as np
 from physics.building.parameters import FLOOR_WIDTH
 from physics.errors import InputError
 from physics.robots.path import matrices_of
-from physics.rubble.climbing import SLOPE_LENGTH, starting_place
+from physics.rubble.climbing import starting_place
+from physics.rubble.parameters import SLOPE_LENGTH
 from physics.scenario import robot_floor
 from physics.trajectory import Instant, Trajectory
 from physics.units import Floats
+from scenes.figures import figure_of
+from scenes.figures.figure import Figure
 from scenes.mesh import rotation
 from scenes.theme import THEMES, Theme
 from scenes.view import View
@@ -33,6 +37,7 @@ class Pose:
     home: Floats  # (3,) the place on its floor where the robot started
     robot: Floats  # (3,)
     robot_turn: Floats  # (3, 3)
+    foot: Floats  # (3,) where the robot's height is measured from: under the middle of a body that rolls
     depth: float  # 0 in the side view, 1 in the 3D view
 
     @property
@@ -67,34 +72,67 @@ class Staging:
     def floor(self) -> int:
         return robot_floor(self.trajectory.scenario)
 
+    @cached_property
+    def figure(self) -> Figure:
+        return figure_of(self.trajectory.scenario)
+
     @property
     def robot_size(self) -> float:
-        robot = self.trajectory.scenario.robot
-        return max(1.5 * robot.wheelbase, 1.3 * robot.track, self.robot_height)
+        return self.figure.size
 
     @property
     def robot_height(self) -> float:
-        robot = self.trajectory.scenario.robot
-        if robot.mast.length:
-            return robot.mast_foot + robot.mast.length + 0.08 * robot.wheelbase
-        return 1.7 * robot.com_height + 0.42 * robot.wheelbase
+        return self.figure.height
 
     @property
     def on_slope(self) -> bool:
-        return self.trajectory.scenario.robot.place == "slope"
+        return self.trajectory.scenario.robot.on_slope
 
     @property
-    def shows_rubble(self) -> bool:
-        return self.view.layers.rubble or self.on_slope
+    def shows_slab(self) -> bool:
+        """It is there for a rover to be measured against."""
+        wanted = self.view.layers.rubble and self.figure.shows_forces
+        return self.on_slope or (wanted and not self.trajectory.debris)
+
+    @cached_property
+    def site(self) -> Floats:
+        """(2, 3): the low and high corners round loose rubble and its rescue, from the rubble's middle."""
+        debris, rescue = self.trajectory.debris, self.trajectory.rescue
+        if debris is None:
+            return np.zeros((2, 3))
+        corners = debris.pile.placed()
+        wide, top = np.abs(corners[..., 1]).max(), corners[..., 2].max()
+        if self.trajectory.collapse and self.trajectory.scenario.rubble.column.setting == "open":
+            wide = debris.reach
+        low, high = np.array([-debris.reach, -wide, 0]), np.array([debris.reach, wide, top])
+        if rescue:
+            low[0], high[0] = rescue.start[0] - 0.6 * self.robot_size, max(high[0], rescue.survivor[0] + 0.6)
+            high[2] = max(top, rescue.terrain.heights.max() + max(self.robot_height, 1.0))
+        return np.array([low, high])
+
+    @cached_property
+    def pile(self) -> Floats:
+        """The middle of loose rubble. It lies before the building, so that a robot crosses it towards the building."""
+        return np.array([-(self.half + 0.9 + self.site[1, 0]), 0, 0])
+
+    @cached_property
+    def yard(self) -> Floats:
+        """(2, 2): its low and high corners."""
+        corners = np.array([[-HALF - 4.4, -HALF - 2.2], [HALF + 7.6, HALF + 2.2]]) * self.widening
+        if self.trajectory.debris:
+            corners[0, 0] = min(corners[0, 0], math.floor(self.pile[0] + self.site[0, 0] - 2.5))
+        return corners
 
     @cached_property
     def surface(self) -> Floats:
         """Columns: the axes of what the robot stands on."""
-        return rotation(1, -self.trajectory.climb.slope_deg * self.on_slope)
+        return rotation(1, -self.trajectory.scenario.rubble.slope * self.on_slope)
 
     @cached_property
     def home(self) -> Floats:
         """The robot starts mid-floor. On the ground under a base slab there is no room, so it stands beside."""
+        if self.trajectory.rescue:
+            return self.pile + self.trajectory.rescue.start
         if self.on_slope:
             return np.array([self.ramp_foot, 0, 0]) + self.surface[:, 0] * self.way_up
         if self.floor == 0:
@@ -135,7 +173,7 @@ class Staging:
 
     def is_near(self, depth: float) -> bool:
         """Whether the camera comes so close to the robot that the rest of the site is out of sight."""
-        return self.camera_at(depth) in ("follow", "eye", "cinematic")
+        return self.camera_at(depth) in ("follow", "eye", "cinematic", "rubble")
 
     @property
     def ramp_foot(self) -> float:
@@ -149,11 +187,11 @@ class Staging:
     @property
     def way_up(self) -> float:
         """m from the slope's foot to where a robot on it starts."""
-        return starting_place(self.trajectory.scenario.robot, self.trajectory.scenario.rubble.length)
+        return starting_place(self.trajectory.rover, self.trajectory.scenario.rubble.length)
 
     @property
     def ramp_top(self) -> Floats:
-        slope = np.radians(self.trajectory.climb.slope_deg)
+        slope = np.radians(self.trajectory.scenario.rubble.slope)
         return np.array(
             [
                 self.ramp_foot + self.ramp_scale * SLOPE_LENGTH * np.cos(slope),
@@ -186,7 +224,7 @@ class Staging:
         sweep = max(0, math.ceil(self.ground_reach - 0.5))  # of everything that stands on the ground
         if self.on_slope:
             points.append((*self.ramp_top[:2], math.ceil(2 * (self.ramp_top[2] + self.robot_height)) / 2))
-        if self.shows_rubble:
+        if self.shows_slab:
             far, high = (
                 self.ramp_foot + self.ramp_scale * (SLOPE_LENGTH + 1.3) + sweep,
                 max(2.4, math.ceil(self.ramp_top[2] * 2) / 2 + 0.5),
@@ -197,10 +235,16 @@ class Staging:
                 (far - 1, 1, high),
                 (self.ramp_foot + 1, 0, high),
             ]
+        if trajectory.debris:
+            points += map(tuple, self.site_corners)
         path, room = self.home + trajectory.robot.position, self.robot_size + sweep
         low, high_corner = path.min(axis=0) - room, path.max(axis=0) + room
         points += [(x, y, 0) for x in (min(low[0], 0), max(high_corner[0], 0)) for y in (low[1], high_corner[1])]
         return np.array(points, dtype=float)
+
+    @cached_property
+    def site_corners(self) -> Floats:
+        return self.pile + np.array(list(itertools.product(*self.site.T)))
 
     @cached_property
     def note(self) -> str:
@@ -209,7 +253,7 @@ class Staging:
             period = self.trajectory.structure.periods[mode - 1]
             return f"Mode {mode}, period {period:.3g} s: its shape only, not to scale in size or time"
         lowered = f", lowered from ×{self.view.exaggeration:g}" if self.exaggeration < self.view.exaggeration else ""
-        return f"Drift drawn ×{self.exaggeration:g}{lowered}"
+        return f"Drift drawn ×{self.exaggeration:g}{lowered}{self.figure.note}"
 
     def pose(self, time: float, depth: float) -> Pose:
         instant = self._mode_instant(time) if self.view.mode_shape else self.trajectory.at(time)
@@ -220,7 +264,9 @@ class Staging:
         # A falling robot leaves the exaggerated part of its floor's drift behind as it drops.
         dropped = min(1.0, max(0.0, -instant.position[2] / (0.8 * self.home[2]))) if self.floor else 0.0
         robot = home + instant.position - dropped * joints[level] * (1 - 1 / self.exaggeration)
-        return Pose(instant, joints, home, robot, matrices_of(instant.orientation), depth)
+        return Pose(
+            instant, joints, home, robot, matrices_of(instant.orientation), robot - (0, 0, self.figure.pivot), depth
+        )
 
     def _mode_instant(self, time: float) -> Instant:
         structure = self.trajectory.structure

@@ -6,12 +6,14 @@ from typing import Annotated, Any, Literal, get_args
 from pydantic import Field, field_validator
 
 from physics.errors import InputError, suggestion
+from physics.ground.parameters import SYNTHETIC_DURATION
 from physics.parameters import Parameter, Table, flatten, validated
 from physics.scenario import Scenario
+from scenes.figures import figure_of
 
 Mode = Literal["2d", "3d"]
-Camera = Literal["overview", "front", "top", "follow", "eye", "orbit", "cinematic"]
-SideCamera = Literal["overview", "follow", "cinematic"]
+Camera = Literal["overview", "front", "top", "follow", "rubble", "eye", "orbit", "cinematic"]
+SideCamera = Literal["overview", "follow", "rubble", "cinematic"]
 GraphName = Literal[
     "drift",
     "resonance",
@@ -21,6 +23,13 @@ GraphName = Literal[
     "regimes",
     "travel",
     "mast",
+    "plan",
+    "mechanism",
+    "theory",
+    "off-course",
+    "runout",
+    "front",
+    "deposit",
     "modes",
     "grip-profile",
     "drift-profile",
@@ -28,6 +37,8 @@ GraphName = Literal[
     "energy",
 ]
 DEFAULT_GRAPHS: tuple[GraphName, ...] = ("drift", "resonance", "grip", "slope")
+SPEEDS = (0.001, 1000)
+USUAL_SPEEDS = (0.005, 0.01, 0.02, 0.05, 0.1, 0.25, 0.5, 1, 2, 4)
 ZOOMS = (0.1, 400.0)
 FARTHEST_PAN = 1e4
 
@@ -43,6 +54,10 @@ class Layers(Table):
     labels: Annotated[bool, Parameter("Labels", "Words and values in the scene.")] = True
     grid: Annotated[bool, Parameter("Ruler and grid", "Fixed in space, so that the ground moves against them.")] = True
     rubble: Annotated[bool, Parameter("Rubble", "The rubble slope, with the robot's climbing limit.")] = True
+    route: Annotated[bool, Parameter("Route", "On a rescue, the way that the robot has planned.")] = True
+    climbable: Annotated[
+        bool, Parameter("Where it can climb", "On a rescue, colours the pile by whether this robot can go on there.")
+    ] = False
     closeup: Annotated[bool, Parameter("Close-up", "The robot from near by, with a gauge of its grip.")] = True
     circle: Annotated[
         bool,
@@ -87,6 +102,9 @@ class View(Table):
             step=0.5,
         ),
     ] = 4.0
+    speed: Annotated[float, Parameter("Playback speed", "0.25 is four times slower than life.", "×", valid=SPEEDS)] = (
+        1.0
+    )
     theme: Annotated[Literal["light", "dark"], Parameter("Theme", "Light or dark.")] = "light"
     camera: Annotated[Camera, Parameter("Camera", "The 3D view's camera.")] = "overview"
     side_camera: Annotated[SideCamera, Parameter("Side camera", "The side view's camera.")] = "overview"
@@ -133,7 +151,23 @@ def camera_changes(name: str) -> dict[str, Any]:
 
 
 def view_of(scenario: Scenario) -> View:
-    return validated(View, flatten(scenario.view), "view.")
+    return validated(View, suited_view(scenario) | flatten(scenario.view), "view.")
+
+
+def suited_view(scenario: Scenario) -> dict[str, Any]:
+    """The keys whose defaults depend on what there is to see."""
+    figure = figure_of(scenario)
+    # However fast its mechanism, a whole run plays within about a minute.
+    pace = min(1.0, max(figure.pace, (scenario.duration or 2 * SYNTHETIC_DURATION) / 80))
+    speed = next(float(speed) for speed in USUAL_SPEEDS if speed >= 0.99 * pace)
+    view = {"graphs": figure.graphs, "camera": figure.camera, "side_camera": figure.camera, "speed": speed}
+    if scenario.mission.survivor != "none":
+        return view | {"side_camera": "rubble"}
+    if scenario.beside:
+        return {"graphs": ("off-course", "drift"), "camera": "follow", "side_camera": "follow", "speed": 1.0}
+    if scenario.rubble.kind == "column":
+        return {"graphs": ("runout", "front", "deposit"), "camera": "rubble", "side_camera": "rubble", "speed": 0.5}
+    return view
 
 
 def adjusted(view: View, changes: Mapping[str, Any]) -> View:

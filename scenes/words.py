@@ -2,6 +2,7 @@
 
 import math
 
+from physics.rescue.record import ENDINGS
 from physics.robots.path import Contact
 from physics.rubble.climbing import Climb
 from physics.trajectory import Instant
@@ -52,7 +53,18 @@ def status(instant: Instant, theme: Theme) -> tuple[str, str]:
     """The robot's state as a word, and its colour."""
     if instant.collapsed:
         return "COLLAPSED", theme.danger
+    if instant.doing:
+        word = "wheelspin" if instant.doing == "driving" and instant.contact is Contact.SLIPPING else instant.doing
+        calm = {"wheelspin": theme.robot, "backing up": theme.tilt, "waiting": theme.muted}.get(word, theme.limit)
+        return word.upper(), theme.danger if word in ENDINGS[1:] else calm
     return STATES[instant.contact].upper(), theme.of_contact(instant.contact)
+
+
+def robot_is(status: str) -> str:
+    word = status.lower()
+    return {"reached": "survivor reached", "wheelspin": "wheels spinning", "no route": "no route"}.get(
+        word, f"robot {word}"
+    )
 
 
 def slid(instant: Instant) -> str:

@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 
 import physics
+from physics.storage import preset_files
 
 ROOT = Path(__file__).parents[1]
 # Real records belong to their agencies, so they are kept outside the project.
@@ -27,6 +28,15 @@ def outside_json(name, otherwise):
 
 def run(source="resonant", **tables):
     return physics.simulate(physics.load(source, tables))
+
+
+def quick_presets():
+    """Those without loose rubble, which takes seconds."""
+    return [name for name in preset_files() if physics.load(name).rubble.kind == "slab"]
+
+
+def rover_presets():
+    return [name for name in quick_presets() if physics.load(name).robot.kind == "rover" and name != "line-up"]
 
 
 @cache

@@ -9,7 +9,7 @@ import pytest
 from support import ROOT, decoded
 
 import physics
-from scenes.graphs import GRAPHS
+from scenes.graphs.catalogue import GRAPHS
 from scenes.view import view_of
 from viz.lessons import read_lesson
 

@@ -26,7 +26,7 @@ def write_movie(
     fps: float = 30,
     start: float = 0,
     end: float | None = None,
-    speed: float = 1,
+    speed: float | None = None,
     quality: str = "normal",
     camera: str | None = None,
     versus: Trajectory | None = None,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from physics.files import PathLike, output_path, replacing
 from physics.trajectory import Trajectory
-from scenes.graphs import charts_of
+from scenes.graphs.catalogue import charts_of
 from scenes.graphs.chart import Chart
 from scenes.theme import LIGHT, THEMES, Theme
 from scenes.view import View

@@ -39,6 +39,14 @@ class Sway:
         acceleration[:, :2] = self.acceleration[level]
         return Motion(ground.dt, velocity, acceleration)
 
+    def until(self, samples: int) -> "Sway":
+        if samples >= self.drift.shape[1]:
+            return self
+        drift, velocity, acceleration = (part[:, :samples] for part in (self.drift, self.velocity, self.acceleration))
+        plastic_force = None if self.plastic_force is None else self.plastic_force[:, :samples]
+        dissipated = None if self.dissipated is None else self.dissipated[:samples]
+        return Sway(drift, velocity, acceleration, plastic_force, dissipated)
+
     def link_drift(self, level: int) -> Floats:
         return self.drift[level] - self.drift[level - 1] if level else self.drift[0]
 

@@ -18,7 +18,8 @@ def _onset() -> tuple[float, float]:
     return 0.3, threshold(slips, 0.1, 0.6)
 
 
-def _steady_slip(pga: float) -> tuple[float, float]:
+def steady_slip(pga: float) -> float:
+    """m from peak to peak, at 1 Hz with a friction of 0.3."""
     eta = 0.3 / pga
     if eta <= 1 / np.hypot(1, np.pi / 2):  # it never sticks
         size = 2 * np.sqrt(1 - (np.pi * eta / 2) ** 2)
@@ -29,8 +30,12 @@ def _steady_slip(pga: float) -> tuple[float, float]:
         )
         span = stop - start
         size = abs(np.sin(stop) - np.sin(start) - span * np.cos(start) + eta * span**2 / 2)
+    return float(size * pga * GRAVITY / (2 * np.pi) ** 2)
+
+
+def _steady_slip(pga: float) -> tuple[float, float]:
     trajectory = run(duration=30, ground={"pga": pga, "frequency": 1}, robot=_ON_THE_GROUND)
-    return size * pga * GRAVITY / (2 * np.pi) ** 2, steady_range(trajectory, trajectory.robot.position[:, 0])
+    return steady_slip(pga), steady_range(trajectory, trajectory.robot.position[:, 0])
 
 
 def _slip_after_a_push() -> tuple[float, float]:

@@ -34,7 +34,7 @@ def _limit(robot: dict[str, object], fails: str) -> tuple[float, float]:
             fails
         ]
 
-    return run(duration=1, robot=robot).summary.climb_limit_deg, threshold(attempt, 5, 45, rounds=22)
+    return run(duration=1, robot=robot).climb.limit_deg, threshold(attempt, 5, 45, rounds=22)
 
 
 def _driving(wheels: str, motor: float | None = None) -> dict[str, object]:

@@ -23,10 +23,11 @@ def _of_record(label: str, help: str, unit: str = "", **details: Any) -> Paramet
 
 class Ground(Table):
     kind: Annotated[
-        Literal["harmonic", "sweep", "pulse", "one-sine", "random", "record"],
+        Literal["harmonic", "sweep", "pulse", "one-sine", "random", "aftershocks", "record"],
         Parameter(
             "Kind",
-            "Steady shaking, a sweep from slow to fast, one pulse or sine, a synthetic earthquake, or a record.",
+            "Steady shaking, a sweep from slow to fast, one pulse or sine, a synthetic earthquake, a train of "
+            "aftershocks, or a record.",
         ),
     ] = "harmonic"
     pga: Annotated[
@@ -61,7 +62,7 @@ class Ground(Table):
             valid=(0, 2**31 - 1),
             slider=(0, 99),
             step=1,
-            when=lambda ground: ground.kind == "random",
+            when=lambda ground: ground.kind in ("random", "aftershocks"),
         ),
     ] = 1
     direction: Annotated[

@@ -30,6 +30,7 @@ KINDS = {
     "pulse": GroundKind(synthetic.pulse),
     "one-sine": GroundKind(synthetic.one_sine),
     "random": GroundKind(synthetic.random),
+    "aftershocks": GroundKind(synthetic.aftershocks),
     "record": GroundKind(recorded, default_pga=None),
 }
 

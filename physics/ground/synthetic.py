@@ -11,6 +11,7 @@ SWEEP_REACH = 3.0  # a sweep runs from f / 3 to 3 f
 _SAMPLES_PER_CYCLE = 200
 _LONGEST_STEP = 0.005
 _FEWEST_STEPS = 400
+_AFTERSHOCK = 5.0  # s
 
 
 def harmonic(ground: Ground, duration: float | None) -> Shaking:
@@ -75,6 +76,23 @@ def random(ground: Ground, duration: float | None) -> Shaking:
         wave = _close(time, _centre(time, wave, 0.3 * time[-1]), 0.6 * time[-1])
         components.append(strength * wave / wave.std())
     return Shaking(time[1], np.column_stack(components), f"Synthetic earthquake {ground.seed}")
+
+
+def aftershocks(ground: Ground, duration: float | None) -> Shaking:
+    """Short synthetic earthquakes with calm between them. The second is the strongest, and the later ones fade."""
+    time = _clock(duration, 1 / (40 * ground.frequency))
+    acceleration, dice = np.zeros((len(time), 3)), np.random.RandomState([ground.seed, 3])
+    length = min(_AFTERSHOCK, 0.6 * time[-1])
+    start, number = min(0.6 * length, time[-1] - length), 0
+    while start + length <= time[-1]:
+        shock = random(ground.model_copy(update={"seed": int(dice.randint(2**31 - 1))}), length)
+        own = (time >= start) & (time <= start + length)
+        clock = time[own] - time[own][0]
+        for axis, wave in enumerate(shock.acceleration.T):
+            wave = np.interp(clock, np.linspace(0, clock[-1], len(wave)), wave)
+            acceleration[own, axis] = _close(clock, wave, 0.6 * clock[-1]) * (number**-0.5 if number else 0.6)
+        start, number = start + length * dice.uniform(1.3, 1.9), number + 1
+    return Shaking(time[1], acceleration, f"Aftershocks {ground.seed}")
 
 
 def _soil_spectrum(ratio: Floats, frequencies: Floats) -> Floats:

@@ -1,7 +1,7 @@
 """What any body did during a run."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 from itertools import pairwise
 
@@ -51,6 +51,7 @@ class BodyPath:
     peak_slip: float  # m, from where it started
     final_slip: tuple[float, float]  # m, where it last touched the floor
     arrival: float | None = None  # s, at the top of the slope
+    figures: Mapping[str, float] = field(default_factory=dict)  # the results of its own kind, with units in their names
 
     @property
     def outcome(self) -> str:

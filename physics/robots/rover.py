@@ -6,23 +6,13 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from physics.errors import InputError
-from physics.parameters import Parameter, Table
+from physics.parameters import Parameter
 from physics.robots.drive import Drive
 from physics.robots.mast import Mast
+from physics.robots.robot import Robot
 
 
-class Rover(Table):
-    kind: Annotated[Literal["rover"], Parameter("Kind", "The kind of robot.")] = "rover"
-    friction: Annotated[
-        float,
-        Parameter(
-            "Friction",
-            "The coefficient μ between the wheels and the floor or the rubble.",
-            valid=(0, 10),
-            slider=(0.02, 1.5),
-            step=0.01,
-        ),
-    ] = 0.6
+class Rover(Robot):
     wheelbase: Annotated[
         float,
         Parameter(
@@ -61,20 +51,6 @@ class Rover(Table):
         Literal["floor", "slope"],
         Parameter("Stands on", "A floor of the building, or the rubble slope.", advanced=True),
     ] = "floor"
-    floor: Annotated[
-        int | None,
-        Parameter(
-            "Floor",
-            "The floor it stands on; 0 is the ground.",
-            valid=(0, 60),
-            slider=(0, 60),
-            step=1,
-            unset="the top",
-            advanced=True,
-            when=lambda robot: robot.place == "floor",
-        ),
-    ] = None
-
     kinetic_friction: Annotated[
         float | None,
         Parameter(
@@ -124,8 +100,25 @@ class Rover(Table):
         return self
 
     @property
+    def on_slope(self) -> bool:
+        return self.place == "slope"
+
+    @property
     def sliding_friction(self) -> float:
         return self.friction if self.kinetic_friction is None else min(self.kinetic_friction, self.friction)
+
+    @property
+    def wheel_radius(self) -> float:
+        return min(0.22 * self.wheelbase, 0.62 * self.com_height)
+
+    @property
+    def tyre_width(self) -> float:
+        return min(0.7 * self.wheel_radius, 0.3 * self.track)
+
+    @property
+    def clearance(self) -> float:
+        """Of its belly."""
+        return 0.8 * self.wheel_radius
 
     @property
     def mast_foot(self) -> float:

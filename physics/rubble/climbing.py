@@ -1,4 +1,4 @@
-"""The steepest slope that a robot can climb, and the `[rubble]` table.
+"""The steepest slope that a robot can climb.
 
 With every wheel driven, friction μ holds it up to tan θ = μ. With wheelbase b and its centre of mass at height h,
 midway between the axles, one driven axle holds it up to tan θ = μb/2(b ∓ μh), minus for the rear one. It tips backwards
@@ -8,47 +8,15 @@ Shaking leans gravity, and the slope is in effect that much steeper.
 """
 
 from dataclasses import dataclass
-from typing import Annotated
 
 import numpy as np
 
-from physics.parameters import Parameter, Table
 from physics.robots.path import BodyPath
 from physics.robots.rover import Rover
+from physics.rubble.parameters import Rubble
 from physics.units import GRAVITY, Floats
 
-SLOPE_LENGTH, SLOPE_HALF_WIDTH = 3.4, 0.95  # m, of the usual fallen slab, which rises along x
 _LOST_GROUND = 0.05  # m
-
-
-class Rubble(Table):
-    slope: Annotated[
-        float,
-        Parameter(
-            "Rubble slope",
-            "The slope that the robot must climb.",
-            "°",
-            valid=(0, 80),
-            slider=(0, 60),
-            step=0.5,
-        ),
-    ] = 25.0
-    length: Annotated[
-        float,
-        Parameter(
-            "Slope's length",
-            "From its foot to its top. Its width follows in proportion.",
-            "m",
-            valid=(2, 50),
-            slider=(2, 8),
-            step=0.1,
-            advanced=True,
-        ),
-    ] = SLOPE_LENGTH
-
-    @property
-    def half_width(self) -> float:
-        return SLOPE_HALF_WIDTH * self.length / SLOPE_LENGTH
 
 
 @dataclass(frozen=True)
@@ -138,9 +106,7 @@ def progress(path: BodyPath, slope_deg: float) -> Floats:
     return path.position @ np.array([np.cos(np.radians(slope_deg)), 0, np.sin(np.radians(slope_deg))])
 
 
-def climb_outcome(robot: Rover, path: BodyPath, slope_deg: float, dt: float) -> str | None:
-    if robot.place != "slope":
-        return None
+def climb_outcome(robot: Rover, path: BodyPath, slope_deg: float, dt: float) -> str:
     way = progress(path, slope_deg)
     last_second = way[-min(round(1 / dt), len(way) - 1) - 1 :]
     happened = {

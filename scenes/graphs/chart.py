@@ -21,6 +21,7 @@ class Scale:
     log: bool = False
     whole: bool = False  # only whole numbers have a meaning
     sets: str = ""  # what a click along it sets: TIME, or a scenario key
+    sized: float = 0.0  # the unit suits at least this size
 
     def including(self, other: "Scale") -> Self:
         return replace(self, low=min(self.low, other.low), high=max(self.high, other.high))
@@ -110,6 +111,14 @@ class Chart:
         return tuple((scale.name, scale.unit) for scale in (self.x, *(plot.y for plot in self.plots)))
 
 
+def absent(title: str, reason: str) -> Chart:
+    return Chart(
+        title,
+        Scale("", "", 0.1, 0.9, whole=True),
+        (Plot(Scale("", "", 0.1, 0.9, whole=True), (Note("muted", 0.5, 0.5, reason),)),),
+    )
+
+
 def level(colour: str, y: float, label: str = "") -> Curve:
     return Curve(colour, EVERYWHERE, np.array([y, y]), label, weight=0.8, dashed=True)
 
@@ -121,3 +130,10 @@ def upright(colour: str, x: float, label: str = "") -> Curve:
 def reach(*values: Floats | float, least: float, room: float = 1.1) -> float:
     """A scale's end that leaves some room past the largest magnitude."""
     return room * max(least, *(float(np.abs(value).max()) for value in values))
+
+
+def spanning(name: str, unit: str, *values: Floats | float, least: float = 1e-6, sets: str = "") -> Scale:
+    """A scale that holds all the values, with some room."""
+    low, high = (float(extreme([extreme(value) for value in values])) for extreme in (np.min, np.max))
+    room = 0.08 * (high - low) + max(least - (high - low), 0) / 2
+    return Scale(name, unit, low - room, high + room, sets=sets)

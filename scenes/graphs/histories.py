@@ -4,7 +4,7 @@ import numpy as np
 
 from physics.trajectory import Trajectory
 from physics.units import GRAVITY, Floats
-from scenes.graphs.chart import TIME, Band, Chart, Curve, Mark, Plot, Scale, reach
+from scenes.graphs.chart import TIME, Band, Chart, Curve, Mark, Plot, Scale, reach, spanning
 
 _IN_LINE = 1e-6  # of the peak: sideways motion below this is rounding error
 
@@ -31,6 +31,15 @@ def clock(run: Trajectory) -> Scale:
     return Scale("Time", "s", 0, run.duration, sets=TIME)
 
 
+def history(run: Trajectory, title: str, name: str, unit: str, *curves: tuple[str, str, Floats]) -> Chart:
+    """Curves of one quantity, each a colour, a label and values. The first is the main one."""
+    marks = tuple(
+        Curve(colour, run.time, values, label, 0.8 if index else 1.2, main=not index)
+        for index, (colour, label, values) in enumerate(curves)
+    )
+    return Chart(title, clock(run), (Plot(spanning(name, unit, 0, *(curve.y for curve in marks)), marks),))
+
+
 def drift(run: Trajectory) -> Chart:
     direction = heading(run.roof_drift)
     roof, ground = run.roof_drift @ direction, run.ground_displacement[:, :2] @ direction
@@ -46,7 +55,7 @@ def grip(run: Trajectory) -> Chart:
     """Shaking along one line is shown with its sign. Otherwise the size counts, for the limit is a circle."""
     floor, ground = pair(run, "demand"), run.ground.acceleration[:, :2] / GRAVITY
     limit, slid = (run.robot.values(name) for name in ("friction_limit", "slip_distance"))
-    on_slope = run.scenario.robot.place == "slope"
+    on_slope = run.scenario.robot.on_slope
     x, y = heading(ground)
     in_line = np.abs(floor @ (-y, x)).max() <= _IN_LINE * np.abs(floor).max()
     floor, ground = (values @ (x, y) if in_line else np.hypot(*values.T) for values in (floor, ground))

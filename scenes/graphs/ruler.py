@@ -24,9 +24,12 @@ class Ruler:
     @cached_property
     def unit(self) -> tuple[str, float]:
         """The unit shown, and how many of it make the scale's own."""
-        size = max(abs(self.scale.low), abs(self.scale.high))
+        size = max(abs(self.scale.low), abs(self.scale.high), self.scale.sized)
         if self.scale.unit == "m":
             return words.length_unit(size / 1.1)
+        if self.scale.unit == "m/s":
+            unit, factor = words.length_unit(size / 1.1)
+            return f"{unit}/s", factor
         if self.scale.unit == "J":
             return next((unit for unit in _ENERGY_UNITS if size * unit[1] >= 2), ("J", 1.0))
         return self.scale.unit, 1.0

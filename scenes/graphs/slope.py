@@ -9,9 +9,9 @@ from scenes.graphs.chart import Band, Chart, Curve, Dot, Mark, Plot, Scale, leve
 
 
 def slope(run: Trajectory) -> Chart:
-    climb, friction = run.climb, run.scenario.robot.friction
+    climb, friction = run.climb, run.rover.friction
     frictions = np.linspace(0, max(1.5, 1.1 * friction), 120)
-    grip = grip_limit_deg(run.scenario.robot, frictions)
+    grip = grip_limit_deg(run.rover, frictions)
     limit = np.minimum(grip, min(climb.tipping_deg, climb.motor_deg))
     in_quake = shaken(climb, run.leans)
     quake_limit = np.minimum(run.leans.grip_limit_deg(grip), min(in_quake.tipping_deg, in_quake.motor_deg))

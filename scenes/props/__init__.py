@@ -8,12 +8,15 @@ from scenes.props.building import BuildingProp
 from scenes.props.devices import DevicesProp
 from scenes.props.drift_marks import DriftMarks
 from scenes.props.earth import EarthProp
+from scenes.props.force_marks import ForceMarks
 from scenes.props.ghost import GhostProp
 from scenes.props.landscape import LandscapeProp
+from scenes.props.mission import MissionProp
+from scenes.props.pile import PileProp
 from scenes.props.prop import Prop
-from scenes.props.robot_marks import RobotMarks
-from scenes.props.rover import RoverProp
-from scenes.props.rubble import RubbleProp
+from scenes.props.robot import RobotProp
+from scenes.props.slab import SlabProp
+from scenes.props.trail import TrailProp
 from scenes.props.yard import YardProp
 from scenes.solid import Order
 from scenes.staging import Pose, Staging
@@ -26,17 +29,23 @@ _DRAWING_ORDER = {order: rank for rank, order in enumerate(reversed(Order))}
 class Cast:
     def __init__(self) -> None:
         self.building, self.ghost, self.landscape = BuildingProp(), GhostProp(), LandscapeProp()
-        self.robot, devices, rubble = RoverProp(), DevicesProp(), RubbleProp()
-        yard = YardProp(tall=[self.building.frame, self.building.storeys, devices.solid], low=[rubble.pile])
+        self.robot, self.pile, devices, slab = RobotProp(), PileProp(), DevicesProp(), SlabProp()
+        self.mission = MissionProp()
+        yard = YardProp(
+            tall=[self.building.frame, self.building.storeys, devices.solid], low=[slab.pile, self.pile.solid]
+        )
         # In the order of their labels' importance.
         self.props: tuple[Prop, ...] = (
             DriftMarks(),
             self.robot,
-            rubble,
+            self.mission,
+            self.pile,
+            slab,
             EarthProp(),
             self.building,
             devices,
-            RobotMarks(),
+            ForceMarks(),
+            TrailProp(),
             self.landscape,
             yard,
         )
@@ -69,7 +78,9 @@ class Cast:
 
     def labels(self, pose: Pose, with_status: bool, of_the_site: bool) -> list[Label]:
         """`of_the_site` is false for a near camera, which would show those labels through the floor."""
-        props = [prop for prop in self.props if (with_status if prop is self.robot else of_the_site)]
+        props = [
+            prop for prop in self.props if (with_status if prop is self.robot else of_the_site or prop.labelled_near)
+        ]
         return [label for prop in props for label in prop.labels(pose)]
 
     def set_pen(self, pixels: float) -> None:

@@ -105,7 +105,11 @@ class EarthProp(Prop):
         self._hatching.bend(np.array([pose.instant.rock - pose.ground, (0, 0, 0)]) * (1, 0, 0))
         self._hatching.show(depth, (pose.ground[0], front, pose.ground[2]), visible=visible)
         place, turn = self._ruler_place(pose)
-        shown = staging.view.layers.grid and not staging.view.mode_shape and staging.camera_at(depth) != "follow"
+        shown = (
+            staging.view.layers.grid
+            and not staging.view.mode_shape
+            and staging.camera_at(depth) not in ("follow", "rubble")
+        )
         self._ruler.show(depth, place, turn, visible=shown)
         self._pointer.show(
             depth, place + pose.instant.rock * (1, 0, 0), turn, visible=shown and not (staging.is_near(1) and depth > 0)

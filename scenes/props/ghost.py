@@ -20,7 +20,7 @@ class GhostProp(Prop):
         self.solids = (self._frame, self._robot)
 
     def design(self) -> Hashable:
-        return tuple(self.staging.elevations), self.staging.trajectory.scenario.robot
+        return tuple(self.staging.elevations), self.staging.figure.outline
 
     def build(self) -> None:
         staging, colour = self.staging, self.staging.theme.ghost
@@ -32,9 +32,9 @@ class GhostProp(Prop):
             lines.append(mesh.polyline(ring * HALF + rises[-1], colour))
         frame = mesh.join(lines).widened(staging.widening)
         self._frame.load(frame, skin=s_curve(staging, frame))
-        robot = staging.trajectory.scenario.robot
-        x, y = 0.72 * robot.wheelbase, 0.6 * robot.track
-        body = mesh.box((-x, x), (-y, y), (0, staging.robot_height), colour)
+        points = staging.figure.shape(staging.theme).mesh.points
+        x, y, z = np.column_stack([points.min(axis=0), points.max(axis=0)])
+        body = mesh.box(x, y, z, colour)
         self._robot.load(mesh.segments(body.points[body.edges], colour))
 
     def show(self, pose: Pose) -> None:

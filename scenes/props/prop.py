@@ -1,9 +1,9 @@
 """What every prop is."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 
-from scenes.solid import Shadow, Solid
+from scenes.solid import Order, Part, Shadow, Solid
 from scenes.staging import Pose, Staging
 from scenes.stickers import Label
 
@@ -15,6 +15,7 @@ class Prop(ABC):
     solids: tuple[Solid, ...] = ()
     shadows: tuple[Shadow, ...] = ()
     in_closeup = True
+    labelled_near = False  # its labels stay when the camera closes in
     distant: tuple[Solid | Shadow, ...] = ()  # parts that the close-up can do without, which saves time
     staging: Staging
     _built_for: Hashable = None
@@ -38,6 +39,10 @@ class Prop(ABC):
 
     def labels(self, pose: Pose) -> list[Label]:
         return []
+
+    def rigid_parts(self) -> Iterator[Solid | Part]:
+        """What a free-standing model holds of it, as last shown."""
+        return (solid for solid in self.solids if solid.order is Order.TRUE and solid.visible)
 
     @property
     def parts(self) -> tuple[Solid | Shadow, ...]:

@@ -7,10 +7,8 @@ import numpy as np
 from scenes import mesh
 from scenes.props.prop import Prop
 from scenes.solid import Order, Shadow, Solid
-from scenes.staging import HALF, Pose
+from scenes.staging import Pose
 from scenes.theme import mix
-
-_CORNERS = np.array([[-HALF - 4.4, -HALF - 2.2], [HALF + 7.6, HALF + 2.2]])
 
 
 class YardProp(Prop):
@@ -27,11 +25,11 @@ class YardProp(Prop):
         self.distant = (*self._on_land, *self._on_paving[len(tall) :])
 
     def design(self) -> Hashable:
-        return self.staging.widening
+        return self.staging.yard.tobytes()
 
     def build(self) -> None:
         theme = self.staging.theme
-        (left, front), (right, back) = self._corners = _CORNERS * self.staging.widening
+        (left, front), (right, back) = self._corners = self.staging.yard
         corners = [[(left, front, 0), (right, front, 0), (right, back, 0), (left, back, 0)]]
         self._paving.load(mesh.faces(corners, theme.paving).unlit().without_edges())
         step = 1 if right < 16 else 5

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import wave, write_table
+from support import rover_presets, wave, write_table
 
 import physics
 from physics.parameters import declarations
@@ -42,7 +42,7 @@ def test_kinds_have_numbers(number, kind):
     assert physics.load("random", {"ground.kind": number}).ground.kind == kind
 
 
-@given(st.lists(st.tuples(st.sampled_from(SLIDERS), st.booleans()), max_size=7), st.sampled_from(list(preset_files())))
+@given(st.lists(st.tuples(st.sampled_from(SLIDERS), st.booleans()), max_size=7), st.sampled_from(rover_presets()))
 def test_any_extremes_of_the_sliders_give_finite_numbers_or_a_sentence(picks, preset):
     changes = {"duration": 4} | {declared.key: declared.parameter.slider[high] for declared, high in picks}
     try:

@@ -1,22 +1,28 @@
 import itertools
+from functools import cache
 
 import numpy as np
 import pytest
-from support import differing, preset_run, run
+from matplotlib.mathtext import MathTextParser
+from support import differing, preset_run, rover_presets, run
 
 from physics.storage import preset_files
-from scenes.graphs import GRAPHS, charts_of
+from scenes.findings import findings
 from scenes.graphs.board import Board
-from scenes.graphs.chart import TIME, Curve, Dot
+from scenes.graphs.catalogue import GRAPHS, charts_of
+from scenes.graphs.chart import TIME, Band, Curve, Dot
 from scenes.lettering import overlap
+from scenes.prose import Equation
+from scenes.science import science_of
 from scenes.theme import LIGHT
+from scenes.view import view_of
 
 
 def main_mark(chart, kind=Curve, plot=0):
     return next(mark for mark in chart.plots[plot].marks if isinstance(mark, kind) and mark.main)
 
 
-@pytest.mark.parametrize("name", preset_files())
+@pytest.mark.parametrize("name", rover_presets())
 def test_graphs_agree_with_the_summary_and_their_labels_do_not_overlap(name):
     trajectory = preset_run(name)
     charts, summary = dict(zip(GRAPHS, charts_of(trajectory, GRAPHS), strict=True)), trajectory.summary
@@ -26,10 +32,25 @@ def test_graphs_agree_with_the_summary_and_their_labels_do_not_overlap(name):
     assert np.abs(main_mark(charts["tilt"]).y).max() == pytest.approx(summary.peak_tilt_deg)
     assert main_mark(charts["grip"], plot=1).y[-1] == summary.slip_distance_m
     assert main_mark(charts["slope"], Dot).y == summary.climb_limit_deg
-    board = Board(list(charts.values()), LIGHT, (1200, 800), 12, columns=4)
+    board = Board(list(charts.values()), LIGHT, (1500, 800), 12, columns=5)
     assert differing(board.image(1).copy(), board.image(5)) > 0.001
     for field in (field for panel in board.panels for field in panel.fields):
         assert not any(overlap(*pair) for pair in itertools.combinations(field.labels, 2))
+
+
+@pytest.mark.parametrize("name", preset_files())
+def test_every_preset_has_graphs_that_mean_something_and_science_that_can_be_typeset(name):
+    trajectory = preset_run(name)
+    charts = charts_of(trajectory, view_of(trajectory.scenario).graphs)
+    assert all(any(isinstance(mark, Curve | Band) for mark in chart.plots[0].marks) for chart in charts)
+    assert Board(charts_of(trajectory, GRAPHS), LIGHT, (1500, 800), 12, 5).image(0.1).std() > 5
+    equations = [block.tex for block in science_of(trajectory) if isinstance(block, Equation)]
+    assert all(_typeset(tex).width > 0 for tex in equations) and findings(trajectory)["Outcome"]
+
+
+@cache
+def _typeset(tex):
+    return MathTextParser("path").parse(f"${tex}$")
 
 
 def test_the_resonance_curve_is_the_closed_form():

@@ -5,14 +5,14 @@ import numpy as np
 import pytest
 from hypothesis import given, reject
 from hypothesis import strategies as st
-from support import differing, near_colour, preset_run, run
+from support import differing, near_colour, preset_run, rover_presets, run
 
 import scenes
 from physics import InputError, Scenario
 from physics.parameters import declarations
 from physics.storage import preset_files
-from scenes.graphs import GRAPHS, charts_of
 from scenes.graphs.board import Board
+from scenes.graphs.catalogue import GRAPHS, charts_of
 from scenes.lettering import overlap
 from scenes.staging import staged
 from scenes.theme import DARK, LIGHT
@@ -77,15 +77,33 @@ def test_every_preset_is_framed_and_lettered_without_overlap(pane, name, depth):
     assert pane.stage.shot == shot
 
 
+def test_the_section_of_a_rescue_leaves_the_robot_in_full_sight(pane):
+    trajectory = preset_run("rescue")
+    on_open_ground, behind_the_flank = (
+        near_colour(picture(pane, trajectory, 0, time, layers={"closeup": False}), LIGHT.paint, 6).sum()
+        for time in (0, 6)
+    )
+    assert behind_the_flank == pytest.approx(on_open_ground, rel=0.25)
+
+
+def test_loose_pieces_are_drawn_where_they_are(pane):
+    trajectory = preset_run("collapse")
+    picture(pane, trajectory, 1, 1.2)
+    drawn = pane.stage.cast.pile.solid._points.reshape(trajectory.debris.pile.loose, -1, 3).mean(axis=1)
+    assert drawn == pytest.approx(trajectory.at(1.2).pieces[:, :3], abs=1e-5)
+
+
 @pytest.mark.parametrize("depth", [0, 1])
 @pytest.mark.parametrize("layer", Layers.model_fields)
 def test_every_layer_shows(pane, layer, depth):
-    trajectory = preset_run("slippery")
+    trajectory = preset_run("rescue" if layer in ("route", "climbable") else "slippery")
+    depth = max(depth, layer == "climbable")  # a map cannot be seen from the side
     assert differing(*(picture(pane, trajectory, depth, 6.3, layers={layer: on}) for on in (True, False))) > 5e-5
 
 
 def test_every_camera_gives_its_own_picture(pane):
-    pictures = [picture(pane, preset_run("pulse"), 1, 4, camera=name) for name in get_args(Camera)]
+    pictures = [picture(pane, preset_run("pulse"), 1, 4, camera=name) for name in get_args(Camera) if name != "rubble"]
+    pictures += [picture(pane, preset_run("collapse"), 1, 4, camera=name) for name in ("overview", "rubble")]
     assert min(differing(*pair) for pair in itertools.combinations(pictures, 2)) > 0.01
 
 
@@ -120,7 +138,7 @@ SLIDERS = [declared for declared in declarations(Scenario) if declared.parameter
 
 
 @given(
-    st.sampled_from(list(preset_files())),
+    st.sampled_from(rover_presets()),
     st.lists(st.tuples(st.sampled_from(SLIDERS), st.booleans()), max_size=6),
     st.sampled_from(get_args(Camera)),
     st.sampled_from(["plain", "drift", "damage"]),
@@ -135,7 +153,7 @@ def test_any_extremes_of_the_sliders_can_be_drawn(pane, preset, picks, camera, c
         pixels = picture(pane, trajectory, depth, time, preset_run(preset), camera=camera, colouring=colouring)
         assert pixels.std() > 5
         assert not any(overlap(*pair) for pair in itertools.combinations(pane.stage.text_boxes, 2))
-    assert Board(charts_of(trajectory, GRAPHS, preset_run(preset)), LIGHT, (1200, 800), 12, 4).image(2.5).std() > 5
+    assert Board(charts_of(trajectory, GRAPHS, preset_run(preset)), LIGHT, (1500, 800), 12, 5).image(2.5).std() > 5
 
 
 @pytest.mark.parametrize("name", ["rocking", "toppling", "shaken-climb"])
@@ -156,8 +174,9 @@ def test_wheels_turn_and_the_mast_bends_and_shakes_the_robots_eye(pane):
         pitches.append(pane.stage.shot.elevation - trajectory.at(time).signals["camera_x"])
     assert pitches == pytest.approx([10, 10], abs=1e-3)
     shape = pane.stage.cast.robot._shape
-    moved = shape.posed(np.pi * shape.wheel_radius, 0, 0.05, 0) - shape.mesh.points
-    assert np.abs(moved[: shape.points_an_axle, 2]).max() == pytest.approx(2 * shape.wheel_radius, rel=0.02)
+    radius = trajectory.rover.wheel_radius
+    moved = shape.posed({"rear_wheels": np.pi * radius, "mast_x": 0.05}).points - shape.mesh.points
+    assert np.abs(moved[: shape.points_a_wheel, 2]).max() == pytest.approx(2 * radius, rel=0.02)
     assert moved[shape.mesh.points[:, 2].argmax()] == pytest.approx([0.05, 0, 0])
 
 

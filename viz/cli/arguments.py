@@ -5,8 +5,9 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from physics import InputError, Scenario, load
+from physics import InputError, Scenario, Trajectory, load, simulate
 from scenes.view import view_of
+from viz.cli.printing import progress_bar
 
 Source = Annotated[str, Parameter(help="A preset's name, a .toml file, a record file, or catalogue:NAME.")]
 Settings = Annotated[
@@ -16,11 +17,17 @@ Settings = Annotated[
 AsJson = Annotated[bool, Parameter(name="--json", help="Print JSON in place of the table.", show_default=False)]
 Size = Annotated[str, Parameter(metavar="WxH", help="In pixels, up to 8K.")]
 CameraName = Annotated[
-    str | None, Parameter(metavar="NAME", help="overview, front, top, follow, eye, orbit or cinematic.")
+    str | None, Parameter(metavar="NAME", help="overview, front, top, follow, rubble, eye, orbit or cinematic.")
 ]
 Versus = Annotated[
     str | None,
     Parameter(metavar="SCENARIO", help="A second scenario, on the same clock and scale. --set does not change it."),
+]
+Beside = Annotated[
+    list[str] | None,
+    Parameter(
+        metavar="SCENARIO", consume_multiple=True, help="Other scenarios, whose robots join this one on its floor."
+    ),
 ]
 Without = Annotated[
     list[str] | None,
@@ -32,7 +39,7 @@ def output(help: str) -> Parameter:
     return Parameter(name=("--output", "-o"), metavar="FILE", help=help)
 
 
-def scenario_from(source: str, settings: Sequence[str] | None) -> Scenario:
+def scenario_from(source: str, settings: Sequence[str] | None, beside: Sequence[str] | None = None) -> Scenario:
     changes: dict[str, object] = {}
     for setting in settings or ():
         key, equals, value = setting.partition("=")
@@ -40,8 +47,16 @@ def scenario_from(source: str, settings: Sequence[str] | None) -> Scenario:
             raise InputError(f"--set {setting} is not a key and a value; write it as in --set robot.friction=0.3.")
         changes[key] = _unwrapped(value.strip())
     scenario = load(source, changes)
+    if beside:
+        scenario = load(scenario, {"beside": [*scenario.beside, *(load(other).robot for other in beside)]})
     view_of(scenario)  # a misspelt view key is an error even where nothing is drawn
     return scenario
+
+
+def run_of(source: str, settings: Sequence[str] | None = None, beside: Sequence[str] | None = None) -> Trajectory:
+    scenario = scenario_from(source, settings, beside)
+    with progress_bar("Simulating", counted=False) as progress:
+        return simulate(scenario, progress=progress)
 
 
 def _unwrapped(value: str) -> str | list[str]:

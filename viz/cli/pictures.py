@@ -5,14 +5,13 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import viz
-from physics import simulate
 from physics.files import output_path
 from physics.storage import DEFAULT_PRESET
 from scenes.view import view_of
-from viz.cli.arguments import CameraName, Settings, Size, Source, Versus, Without, output, scenario_from
+from viz.cli.arguments import Beside, CameraName, Settings, Size, Source, Versus, Without, output, run_of, scenario_from
 from viz.cli.printing import progress_bar
 from viz.movie.film import FILM_EXTENSIONS, one_of, plan_film
-from viz.pages import write_graphs
+from viz.pages import PAGE_EXTENSIONS, write_graphs
 
 
 def window(
@@ -20,11 +19,13 @@ def window(
     /,
     *,
     view: Annotated[str | None, Parameter(metavar="2d|3d", help="The view to open in.")] = None,
+    beside: Beside = None,
     settings: Settings = None,
 ) -> None:
     from viz.window.launch import run_window
 
-    run_window(scenario, scenario_from(scenario, settings), view=view, ends_process=True)
+    with progress_bar("Simulating", counted=False) as progress:
+        run_window(scenario, scenario_from(scenario, settings, beside), view=view, progress=progress, ends_process=True)
 
 
 def movie(
@@ -39,16 +40,18 @@ def movie(
     fps: Annotated[float, Parameter(help="Frames a second.")] = 30,
     start: Annotated[float, Parameter(metavar="S", help="The time in the run at which the film begins.")] = 0,
     end: Annotated[float | None, Parameter(metavar="S", help="The time in the run at which it ends.")] = None,
-    speed: Annotated[float, Parameter(metavar="X", help="0.25 is four times slower than life.")] = 1,
+    speed: Annotated[float | None, Parameter(metavar="X", help="0.25 is four times slower than life.")] = None,
     quality: Annotated[str, Parameter(metavar="draft|normal|high", help="Finer takes longer.")] = "normal",
     camera: CameraName = None,
     versus: Versus = None,
     without: Without = None,
+    beside: Beside = None,
     settings: Settings = None,
 ) -> None:
     """Write a film of a run."""
     target = output_path(path, FILM_EXTENSIONS)
-    run = simulate(scenario_from(scenario, settings))
+    run = run_of(scenario, settings, beside)
+    other = run_of(versus) if versus else None
     with progress_bar("Frames") as progress:
         viz.write_movie(
             run,
@@ -61,7 +64,7 @@ def movie(
             speed=speed,
             quality=quality,
             camera=camera,
-            versus=simulate(scenario_from(versus, None)) if versus else None,
+            versus=other,
             without=without or (),
             progress=progress,
         )
@@ -79,17 +82,18 @@ def picture(
     versus: Versus = None,
     without: Without = None,
     transparent: Annotated[bool, Parameter(help="No sky, land or paper behind it.", show_default=False)] = False,
+    beside: Beside = None,
     settings: Settings = None,
 ) -> None:
     """Write one frame of the film as a picture."""
     target = output_path(path, (".png",))
     film = plan_film(
-        simulate(scenario_from(scenario, settings)),
+        run_of(scenario, settings, beside),
         view=view and one_of("view", view, ("2d", "3d", "both")),
         size=size,
         quality="high",
         camera=camera,
-        versus=simulate(scenario_from(versus, None)) if versus else None,
+        versus=run_of(versus) if versus else None,
         without=without or (),
     )
     from viz.movie.export import export_picture
@@ -102,8 +106,10 @@ def graphs(
     /,
     *,
     path: Annotated[str, output("A .png, .svg or .pdf file.")],
+    beside: Beside = None,
     settings: Settings = None,
 ) -> None:
     """Write a run's graphs as one page. Choose them with --set view.graphs=drift,energy."""
-    run = simulate(scenario_from(scenario, settings))
+    output_path(path, PAGE_EXTENSIONS)
+    run = run_of(scenario, settings, beside)
     write_graphs(path, run, view_of(run.scenario))

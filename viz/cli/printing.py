@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from rich import box
 from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 from rich.table import Table
 from rich.text import Text
 
@@ -35,9 +35,10 @@ def print_table(rows: Iterable[Sequence[str]], headers: Sequence[str] = (), *, t
 
 
 @contextmanager
-def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
+def progress_bar(label: str, *, counted: bool = True) -> Iterator[Callable[[int, int], None]]:
     """It appears with the first report, so that a refusal prints its sentence alone."""
-    columns = (TextColumn(label, markup=False), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
+    count = MofNCompleteColumn() if counted else TaskProgressColumn()
+    columns = (TextColumn(label, markup=False), BarColumn(), count, TimeRemainingColumn())
     bar = Progress(*columns, TextColumn("left"), console=Console(stderr=True), refresh_per_second=4)
     task = bar.add_task(label)
 
@@ -45,6 +46,8 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
         bar.update(task, completed=done, total=total)
         if done:
             bar.start()
+        if done == total:
+            bar.stop()
 
     try:
         yield report

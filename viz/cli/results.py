@@ -13,7 +13,7 @@ from physics.storage import DEFAULT_PRESET, preset_files
 from scenes import words
 from scenes.findings import findings
 from viz.cli import FAILED
-from viz.cli.arguments import AsJson, Settings, Source, output, scenario_from
+from viz.cli.arguments import AsJson, Beside, Settings, Source, output, run_of
 from viz.cli.printing import print_json, print_table
 from viz.tables import write_csv
 
@@ -28,11 +28,12 @@ def simulate(
     *,
     as_json: AsJson = False,
     path: Annotated[str | None, output("Also write the time histories to a .csv file.")] = None,
+    beside: Beside = None,
     settings: Settings = None,
 ) -> None:
     """Run a scenario and print its summary."""
     target = None if path is None else output_path(path, (".csv",))
-    run = physics.simulate(scenario_from(scenario, settings))
+    run = run_of(scenario, settings, beside)
     if target:
         write_csv(target, run.table())
     if as_json:

@@ -3,15 +3,14 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, fields
-from functools import reduce
 from typing import Any
 
 import numpy as np
 
 from physics.errors import InputError, suggestion
 from physics.ground.shaking import KINDS
-from physics.parameters import declarations
-from physics.scenario import Scenario
+from physics.robots.kinds import KINDS as ROBOTS
+from physics.scenario import parameters_of, values_of
 from physics.summary import Summary
 from physics.trajectory import Trajectory
 from scenes import words
@@ -33,9 +32,16 @@ _DERIVED: dict[str, Callable[[Trajectory], Any]] = {
     "worst_storey": lambda run: int(np.argmax(run.summary.peak_storey_drifts_m)) + 1,
     "worst_storey_drift_m": lambda run: max(run.summary.peak_storey_drifts_m),
 }
-_OF_THE_SUMMARY = [field.name for field in fields(Summary) if field.type in (float, str, float | None, str | None)]
-_UNITS = {declared.key: declared.parameter.unit for declared in declarations(Scenario) if tuple not in declared.types}
-_SUFFIXES = {"_s": "s", "_hz": "Hz", "_deg": "°", "_g": "g", "_m": "m"}
+_OF_THE_SUMMARY = [
+    field.name for field in fields(Summary) if field.type in (float, str, float | None, str | None, int | None)
+]
+_UNITS = {
+    key: declared.parameter.unit
+    for kind in ROBOTS
+    for key, declared in parameters_of(kind).items()
+    if tuple not in declared.types
+}
+_SUFFIXES = {"_m_s": "m/s", "_j": "J", "_s": "s", "_hz": "Hz", "_deg": "°", "_g": "g", "_m": "m"}
 NAMES = (*_OF_THE_SUMMARY, *_DERIVED)
 
 
@@ -60,7 +66,7 @@ class Quantity:
         name, (value,) = self.terms[0][1], self._values(before, after)
         if not isinstance(value, float):
             return "none" if value is None else str(value)
-        unit = _UNITS.get(name, _SUFFIXES.get("_" + name.rpartition("_")[2], ""))
+        unit = _UNITS.get(name, next((unit for suffix, unit in _SUFFIXES.items() if name.endswith(suffix)), ""))
         usual = {"m": words.length(value), "g": words.in_g(value), "°": f"{value:.1f}°"}
         return usual.get(unit, f"{words.figures(value)} {unit}".strip())
 
@@ -68,7 +74,7 @@ class Quantity:
 def _look_up(run: Trajectory, name: str) -> Any:
     if name in _DERIVED:
         return _DERIVED[name](run)
-    return getattr(run.summary, name) if name in _OF_THE_SUMMARY else reduce(getattr, name.split("."), run.scenario)
+    return getattr(run.summary, name) if name in _OF_THE_SUMMARY else values_of(run.scenario).get(name)
 
 
 def quantity(text: str) -> Quantity:

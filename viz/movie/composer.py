@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from physics.errors import InputWarning, listing
-from scenes.graphs import charts_of
 from scenes.graphs.board import Board
+from scenes.graphs.catalogue import charts_of
 from scenes.heading import Heading
 from scenes.theme import THEMES
 from viz.movie.film import Film

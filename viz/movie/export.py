@@ -12,6 +12,7 @@ import numpy as np
 
 from physics.errors import InputError, InputWarning
 from physics.files import PathLike, output_path, replacing
+from physics.progress import Progress
 from viz.movie import gif
 from viz.movie.composer import Composer, Pixels
 from viz.movie.film import FILM_EXTENSIONS, Film, telling_moment
@@ -19,7 +20,6 @@ from viz.movie.gltf import write_glb
 from viz.movie.stills import numbered_frames, save_png
 from viz.movie.video import video_file
 
-Progress = Callable[[int, int], object]
 _FRAMES_IN_FLIGHT = 3
 _PALETTE_SAMPLES = 8
 
@@ -91,4 +91,5 @@ def _sample_times(film: Film) -> list[float]:
         for contact, first, _ in run.robot.episodes()
         if start <= run.time[first] <= end
     }
-    return [*np.linspace(start, end, min(_PALETTE_SAMPLES, film.frames)), *states.values()]
+    events = {what: time for run in film.runs if run.rescue for time, what in run.rescue.events if start <= time <= end}
+    return [*events.values(), *np.linspace(start, end, min(_PALETTE_SAMPLES, film.frames)), *states.values()]

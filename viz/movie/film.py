@@ -13,14 +13,14 @@ from physics.trajectory import Trajectory
 from scenes.cameras import Schedule
 from scenes.shot import ease
 from scenes.staging import staged
-from scenes.view import View, adjusted, camera_changes, view_of
+from scenes.view import SPEEDS, View, adjusted, camera_changes, view_of
 
 FILM_EXTENSIONS = (".mp4", ".gif", ".webm", ".png", ".glb")
 ARRANGEMENTS = ("2d", "3d", "both", "switch")
 QUALITIES = ("draft", "normal", "high")
 PARTS = ("scene", "graphs", "title", "clock", "status", "note")
 SHORTEST_SIDE, LONGEST_SIDE, MOST_PIXELS = 16, 8192, 8192 * 4320
-FRAME_RATES, SPEEDS = (1, 240), (0.001, 1000)
+FRAME_RATES = (1, 240)
 MOST_FRAMES = 500_000
 _VISIBLE_TILT, _FALLING_TILT = 2.0, 40.0  # degrees
 _SWING_BEGINS, _SWING_SECONDS = 0.35, 1.5  # a share of the film; seconds of film
@@ -64,7 +64,7 @@ def plan_film(
     fps: float = 30,
     start: float = 0,
     end: float | None = None,
-    speed: float = 1,
+    speed: float | None = None,
     quality: str = "normal",
     camera: str | None = None,
     versus: Trajectory | None = None,
@@ -76,6 +76,7 @@ def plan_film(
     settings, arrangement = _looked_at(view_of(trajectory.scenario), view, camera)
     for run in runs:
         staged(run, settings)  # refuses a mode shape that the building does not have
+    speed = settings.speed if speed is None else speed
     film = Film(
         runs,
         settings,
@@ -95,11 +96,15 @@ def plan_film(
 
 
 def telling_moment(run: Trajectory) -> float:
-    """When a rocking robot leans most, short of lying down; else when the drift, or on still ground the mast, peaks."""
+    """The height of a collapse or a climb; when a rocking robot leans most; or when the drift or the mast peaks."""
+    if run.collapse and run.debris and not run.rescue:
+        return float(run.debris.times[run.collapse.kinetic.argmax()])
+    if run.rescue:
+        return float(run.time[(run.robot.position[:, 2] >= 0.8 * run.robot.position[:, 2].max()).argmax()])
     tilt, mast = (np.hypot(run.robot.values(f"{name}_x"), run.robot.values(f"{name}_y")) for name in ("tilt", "mast"))
     if tilt.max() > _VISIBLE_TILT:
         return float(run.time[np.minimum(tilt, _FALLING_TILT).argmax()])
-    return run.time_of_peak_drift or float(run.time[mast.argmax()])
+    return run.time_of_peak_drift or float(run.time[mast.argmax()]) or run.duration / 2
 
 
 def one_of(name: str, given: str, known: Sequence[str]) -> str:
@@ -128,7 +133,8 @@ def _looked_at(settings: View, view: str | None, camera: str | None) -> tuple[Vi
     arrangement = one_of("view", view or ("3d" if only_3d else settings.mode), ARRANGEMENTS)
     if only_3d and arrangement == "2d":
         raise InputError(
-            f"The side view has no camera {camera}; choose the view 3d, or the camera overview, follow or cinematic."
+            f"The side view has no camera {camera}; choose the view 3d, or the camera overview, follow, "
+            "rubble or cinematic."
         )
     return adjusted(settings, changes), arrangement
 

@@ -11,7 +11,7 @@ from physics.errors import InputError
 from physics.files import replacing
 from physics.units import Floats
 from scenes.model import Model
-from scenes.solid import Solid
+from scenes.solid import Part, Solid
 from scenes.words import DISCLAIMER
 from viz.movie.film import Film
 from viz.movie.glb import INDICES, VERTICES, Glb
@@ -25,15 +25,15 @@ def write_glb(film: Film, target: Path, progress: Callable[[int, int], object]) 
     if len(film.runs) > 1:
         raise InputError("A .glb file holds one run; leave out the second, or write a video.")
     run = film.runs[0]
-    if film.frames * (len(run.structure.masses) + 4) > _MOST_KEYS:
-        raise InputError(f"{film.frames:,} frames are too many for a .glb of this building; shorten the film.")
     model = Model(run, film.view)
     solids = list(model.solids())
-    skinned = [solid for solid in solids if solid.skin]
+    if film.frames * (len(run.structure.masses) + len(solids)) > _MOST_KEYS:
+        raise InputError(f"{film.frames:,} frames are too many for a .glb of this scene; shorten the film.")
+    skinned = [solid for solid in solids if isinstance(solid, Solid) and solid.skin]
     places, joints = [], []
     for frame in range(film.frames + 1):
         model.pose(film.time_of(frame))
-        places.append([solid.matrix.copy() for solid in solids])
+        places.append([solid.matrix.copy() for solid in model.solids()])
         joints.append(skinned[0].joint_offsets + skinned[0].matrix[:3, 3])
         progress(frame, film.frames)
 
@@ -76,7 +76,7 @@ class _Writer:
             self.samplers.append({"input": self._times, "output": self.glb.accessor(track)})
         return node
 
-    def mesh(self, solid: Solid) -> int:
+    def mesh(self, solid: Solid | Part) -> int:
         shape = solid.mesh
         lengths = np.linalg.norm(shape.normals, axis=1, keepdims=True)
         normals = np.where(lengths > 1e-6, shape.normals / np.maximum(lengths, 1e-6), (0, -1, 0))

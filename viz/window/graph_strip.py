@@ -6,12 +6,12 @@ from PySide6.QtCore import QPointF, QSize, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from scenes.graphs import charts_of
 from scenes.graphs.board import LOWEST, NARROWEST, Board
+from scenes.graphs.catalogue import charts_of
 from scenes.graphs.chart import TIME, Chart
 from scenes.graphs.panel import Panel
 from scenes.theme import THEMES
-from viz.window.model.edits import pointed_at
+from viz.window.model.edits import declared_for, pointed_at
 from viz.window.model.playback import Playback
 from viz.window.model.session import Session
 from viz.window.widgets import image_of, tip
@@ -33,6 +33,7 @@ class GraphStrip(QWidget):
         self.setMouseTracking(True)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         session.run_changed.connect(self._run_changed)
+        session.run_grew.connect(lambda: self._run_changed(False))
         session.view_changed.connect(self._view_changed)
         playback.moved.connect(self._redraw)
 
@@ -114,4 +115,6 @@ class GraphStrip(QWidget):
         if probe.sets == TIME:
             self._playback.seek(probe.value, hold=live)
         elif probe.sets:
-            self._session.set(probe.sets, pointed_at(probe.sets, probe.value, self._session.run), live=live)
+            run = self._session.run
+            declared = declared_for(run.scenario.robot.kind)[probe.sets]
+            self._session.set(probe.sets, pointed_at(declared, probe.value, run), live=live)

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from physics.files import PathLike
+from physics.progress import Progress, unwatched
 from physics.scenario import Scenario
 from physics.simulation import simulate_quietly
 from physics.storage import load
@@ -28,13 +29,14 @@ def run_window(
     scenario: Scenario | None = None,
     *,
     view: str | None = None,
+    progress: Progress = unwatched,
     ends_process: bool = False,
 ) -> None:
     """`scenario` is `source`, already loaded and changed."""
     scenario = load(scenario or source, {"view.mode": one_of("view", view, ("2d", "3d"))} if view else None)
     view_of(scenario)
     with trying_the_display():
-        run = simulate_quietly(scenario)
+        run = simulate_quietly(scenario, progress)
         staged(run, view_of(scenario))
         os.environ.setdefault("QT_API", "pyside6")
         from PySide6.QtCore import QEventLoop

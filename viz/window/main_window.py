@@ -16,6 +16,7 @@ from viz.window.graph_strip import GraphStrip
 from viz.window.menus import Menus
 from viz.window.model.playback import Playback
 from viz.window.model.session import Session
+from viz.window.model.steering import Steering
 from viz.window.pages.panel import PagePanel
 from viz.window.style import apply_style
 from viz.window.transport import Transport
@@ -36,6 +37,7 @@ class MainWindow(QMainWindow):
         self.session, self._settings = session, settings
         self.playback = Playback(session.run.duration)
         self.presenting = False
+        self._steering = Steering(session, self.playback, self)
         self._styled_for: object = None
         self._restyle_widgets()  # first, or every widget would be styled twice
         self.documents = Documents(session, settings, self, self._teach)
@@ -147,6 +149,7 @@ class MainWindow(QMainWindow):
     def export(self, chosen: str) -> None:
         if self.export_bar.running:
             return self.banner.show_notice("One export is still running; wait for it, or cancel it.")
+        self.session.end_drive()
         dialog = ExportDialog(self.session, self.playback.time, self.documents.folder, chosen, self)
         dialog.accepted.connect(lambda: self.documents.remember_folder(Path(dialog.job.path)))
         dialog.accepted.connect(lambda: self.export_bar.start(dialog.job))
@@ -161,6 +164,10 @@ class MainWindow(QMainWindow):
         # Space plays from everywhere, so it is Enter that presses a button.
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and isinstance(focused, QAbstractButton):
             focused.click()
+        elif event.key() == Qt.Key.Key_Escape and self.session.live:
+            self.session.end_drive()
+        elif event.key() == Qt.Key.Key_Escape and self.session.busy:
+            self.session.cancel()
         elif event.key() == Qt.Key.Key_Escape and self.presenting:
             self.toggle_presenting()
 

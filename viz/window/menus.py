@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
 from physics.ground.records.catalogue import PREFIX, entries
-from scenes.graphs import GRAPHS
+from scenes.graphs.catalogue import GRAPHS
 from scenes.view import GraphName
 from viz.window.dialogs.help import HelpSheet
 from viz.window.widgets import tip
@@ -101,7 +101,7 @@ class Menus:
         def dark() -> bool:
             return session.view.theme == "dark"
 
-        self._add(menu, "&Dark theme", lambda: session.look({"theme": "light" if dark() else "dark"}), "D", ticked=dark)
+        self._add(menu, "&Dark theme", lambda: session.look({"theme": "light" if dark() else "dark"}), "T", ticked=dark)
         self._add(menu, "&Presentation mode", window.toggle_presenting, "F5", ticked=lambda: window.presenting)
         menu.addSeparator()
         for key, (part, panel) in zip("123", window.panels.items(), strict=True):
@@ -119,8 +119,8 @@ class Menus:
         playback = self._window.playback
         self._add(menu, "&Play or pause", playback.toggle, "Space")
         self._add(menu, "&Restart", partial(playback.seek, 0), "Home")
-        self._add(menu, "Step &back", partial(playback.step, -_SMALL_STEP), "Left")
-        self._add(menu, "Step &forward", partial(playback.step, _SMALL_STEP), "Right")
+        self._add(menu, "Step &back", lambda: playback.step(-_SMALL_STEP * min(playback.speed, 1)), "Left")
+        self._add(menu, "Step &forward", lambda: playback.step(_SMALL_STEP * min(playback.speed, 1)), "Right")
         self._add(menu, "A second back", partial(playback.step, -_LARGE_STEP), "Shift+Left")
         self._add(menu, "A second forward", partial(playback.step, _LARGE_STEP), "Shift+Right")
 

@@ -8,12 +8,11 @@ from PySide6.QtWidgets import QCheckBox, QToolTip, QWidget
 from physics.robots.path import Contact
 from scenes import words
 from scenes.theme import THEMES, Theme
+from scenes.view import USUAL_SPEEDS
 from viz.window.model.playback import Playback
 from viz.window.model.session import Session
 from viz.window.style import icon
 from viz.window.widgets import HANDLE, Choice, Slider, button, row, tip
-
-_SPEEDS = ("0.1", "0.25", "0.5", "1", "2", "4")
 
 
 class Timeline(Slider):
@@ -48,7 +47,8 @@ class Timeline(Slider):
         """What the robot does at that pixel."""
         run = self._session.run
         instant = run.at(run.duration * (x - HANDLE / 2) / max(self.width() - HANDLE, 1))
-        return f"{instant.time:.2f} s: {words.STATES[instant.contact]}\nThe triangle marks the peak drift."
+        state = instant.doing or words.STATES[instant.contact]
+        return f"{instant.time:.2f} s: {state}\nThe triangle marks the peak drift."
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):
@@ -92,8 +92,9 @@ class Clock(QWidget):
 
     def paintEvent(self, _event: QPaintEvent) -> None:
         time = self._playback.time
+        decimals = 1 if time >= 1000 else 3 if self._playback.speed < 0.1 and time < 100 else 2
         with QPainter(self) as painter:
-            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, f"{time:.{2 if time < 1000 else 1}f} s")
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, f"{time:.{decimals}f} s")
 
 
 class Transport(QWidget):
@@ -103,15 +104,22 @@ class Transport(QWidget):
         self.play = button("", playback.toggle, name="Play", help="Play or pause (Space)")
         self._restart = button("", lambda: playback.seek(0), name="Restart", help="Back to the start (Home)")
         self.timeline = Timeline(session, playback)
-        speed, loop = Choice("Speed", {speed: f"{speed}×" for speed in _SPEEDS}), QCheckBox("Loop")
-        speed.select("1")
-        speed.activated.connect(lambda: setattr(playback, "speed", float(speed.currentData())))
+        speed, loop = Choice("Speed", {}), QCheckBox("Loop")
+        speed.activated.connect(lambda: session.look({"speed": speed.currentData()}))
+        session.view_changed.connect(lambda: self._set_speed(speed, session.view.speed))
+        self._set_speed(speed, session.view.speed)
         loop.setChecked(playback.loops)
         loop.toggled.connect(lambda loops: setattr(playback, "loops", loops))
         layout = row(self.play, self._restart, self.timeline, Clock(playback), speed, loop, margin=5)
         layout.setStretchFactor(self.timeline, 1)
         self.setLayout(layout)
         playback.switched.connect(lambda: self.set_theme(self._theme))
+
+    def _set_speed(self, choice: Choice, speed: float) -> None:
+        self._playback.speed = speed
+        if choice.currentData() != f"{speed:g}":
+            choice.offer({f"{each:g}": f"{each:g}×" for each in sorted({*USUAL_SPEEDS, speed})})
+            choice.select(f"{speed:g}")
 
     def set_theme(self, theme: Theme) -> None:
         self._theme, action = theme, "Pause" if self._playback.playing else "Play"

@@ -2,7 +2,8 @@
 
 from typing import get_args
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QProgressBar, QWidget
 
 from scenes.view import Camera, Orbit, Pan, SideCamera
 from viz.window.model.session import Session
@@ -13,10 +14,12 @@ CAMERA_NAMES = {
     "front": "Front",
     "top": "Top",
     "follow": "Follow the robot",
+    "rubble": "The rubble",
     "eye": "Robot's eye",
     "orbit": "Slow orbit",
     "cinematic": "Cinematic",
 }
+_POLL = 250  # ms; a run that is done sooner shows no progress
 
 
 class ViewBar(QWidget):
@@ -26,7 +29,17 @@ class ViewBar(QWidget):
         self.switch = button("", self.switch_view, "primary", help="Between the side view and the 3D world (V)")
         self.camera, self._caption = Choice("Camera", CAMERA_NAMES), Line("muted")
         self.camera.activated.connect(self._choose_camera)
-        layout = row(self.switch, self.camera, self._caption, margin=5, gap=8)
+        self.drive = button("", self._toggle_drive, help="W and S drive, A and D turn. The attempt can be replayed.")
+        self.plan = button("Let it plan", lambda: session.change({"mission.inputs": None, "mission.end": None}))
+        self.progress, self.cancel = (
+            QProgressBar(textVisible=False),
+            button("Cancel", session.cancel, name="Cancel the run"),
+        )
+        self.progress.setAccessibleName("Progress of the run")
+        self._poll = QTimer(self, interval=_POLL)
+        self._poll.timeout.connect(lambda: self._show_progress(session.busy))
+        parts = (self.switch, self.camera, self.drive, self.plan, self._caption, self.progress, self.cancel)
+        layout = row(*parts, margin=5, gap=8)
         layout.setStretchFactor(self._caption, 1)
         self.setLayout(layout)
         session.view_changed.connect(self._refresh)
@@ -35,6 +48,14 @@ class ViewBar(QWidget):
 
     def switch_view(self) -> None:
         self._session.look({"mode": "2d" if self._mode == "3d" else "3d"})
+
+    def _toggle_drive(self) -> None:
+        self._session.end_drive() if self._session.live else self._session.begin_drive()
+
+    def _show_progress(self, shown: bool) -> None:
+        self.progress.setValue(round(100 * self._session.share_done))
+        self.progress.setVisible(shown)
+        self.cancel.setVisible(shown)
 
     def _choose_camera(self) -> None:
         name, deep = self.camera.currentData(), self._mode == "3d"
@@ -52,6 +73,17 @@ class ViewBar(QWidget):
             self.switch.setAccessibleName(self.switch.text())
             self.camera.offer({name: CAMERA_NAMES[name] for name in get_args(Camera if deep else SideCamera)})
         self.camera.select(session.view.camera if deep else session.view.side_camera)
+        mission = session.scenario.mission
+        self.drive.setText("Stop driving" if session.live else "Drive it yourself")
+        self.drive.setAccessibleName(self.drive.text())
+        self.drive.setVisible(mission.survivor != "none" and not session.busy)
+        self.plan.setVisible(mission.inputs is not None and not (session.live or session.busy))
+        if not session.busy:
+            self._poll.stop()
+            self._show_progress(False)
+        elif not self._poll.isActive():
+            self._poll.start()
         # A preset's description may no longer be true of what has been made from it.
         described = not session.modified and session.scenario.description
+        described = "W and S drive, A and D turn; Esc stops." if session.live else described
         self._caption.say("Computing…" if session.busy else described or session.run.rock.name)

@@ -140,7 +140,7 @@ class Choice(QComboBox):
         super().__init__()
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setMaxVisibleItems(24)
+        self.setMaxVisibleItems(32)
         self.offer(options)
 
     def offer(self, options: dict[str, str]) -> None:

@@ -59,7 +59,7 @@ def test_it_asks_before_parameter_changes_are_lost(user):
 def test_its_layout_and_theme_are_remembered(user, open_on):
     user.window.resize(1200, 700)
     user.press("Layers")
-    user.key("D")
+    user.key("T")
     user.key("Ctrl+3")
     user.window.close()
     window = open_on().window

@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
-from physics.parameters import Declaration
+from physics.parameters import Declaration, has_effect
 from viz.window.model.edits import in_force, pointed_at, slider_range, typed_number, value_of
 from viz.window.model.session import Session
 from viz.window.widgets import STRETCH, Choice, Line, Slider, button, column, label, row, tip
@@ -24,8 +24,8 @@ class Field(QWidget):
 
     def refresh(self) -> None:
         """A control that has no effect is hidden."""
-        table = self.key.rpartition(".")[0]
-        shown = self.declared.parameter.when(self.session.value(table) if "." in self.key else self.session.scenario)
+        own = self.key.removeprefix("view.")
+        shown = has_effect(self.session.scenario if own == self.key else self.session.view, own)
         self.setVisible(shown)
         if shown:
             self.display(self.session.value(self.key))
@@ -84,7 +84,7 @@ class Number(Field):
     def event(self, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.FontChange, QEvent.Type.Show):
             self.entry.setFixedWidth(self.fontMetrics().horizontalAdvance("000.000") + 10)
-            self._unit.setFixedWidth(self.fontMetrics().horizontalAdvance("m/s") + 1)
+            self._unit.setFixedWidth(self.fontMetrics().horizontalAdvance(max("m/s", self._unit.text(), key=len)) + 1)
         return super().event(event)
 
     def display(self, value: float | None) -> None:
@@ -117,7 +117,7 @@ class Number(Field):
         return low + share * (high - low) if self.declared.parameter.step else low * (high / low) ** share
 
     def _dragged(self, share: float, goes_on: bool) -> None:
-        value = pointed_at(self.key, self._number(share), self.session.run)
+        value = pointed_at(self.declared, self._number(share), self.session.run)
         if not goes_on or value != self.session.value(self.key):
             self.session.set(self.key, value, live=goes_on)
 
@@ -132,9 +132,9 @@ class Number(Field):
             self.session.set(self.key, text or self.declared.default)
 
     def _as_opened(self) -> Any:
-        return (
-            self.declared.default if self.key.startswith("view.") else value_of(self.session.origin.scenario, self.key)
-        )
+        opened = self.session.origin.scenario
+        other_kind = self.key.startswith("robot.") and opened.robot.kind != self.session.scenario.robot.kind
+        return self.declared.default if other_kind or self.key.startswith("view.") else value_of(opened, self.key)
 
     def _reset(self) -> None:
         self.session.set(self.key, self._as_opened())

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QLayout, QWidget
 from physics.files import read_toml
 from physics.storage import FORMAT, preset_files
 from viz.window.controls.fields import Field, Options, field_for
-from viz.window.model.edits import DECLARED
+from viz.window.model.edits import declared_for
 from viz.window.model.session import Session
-from viz.window.widgets import STRETCH, Choice, Fold, Line, button, column, label, row
+from viz.window.widgets import STRETCH, Choice, Fold, Line, button, column, holding, label, row
 
 _TUNABLE_MODES = 12
 
@@ -37,6 +37,8 @@ class ControlPanel(QWidget):
         super().__init__()
         self._session = session
         self.fields: dict[str, Field] = {}
+        self._declared, self._kind = declared_for("rover"), ""
+        self._basic_robot, self._more_robot = column(), column()
         self._titles = {name: read_toml(path, FORMAT)["title"] for name, path in preset_files().items()}
         self.presets = Choice("Presets", self._titles)
         self.presets.setPlaceholderText("Presets")
@@ -67,17 +69,11 @@ class ControlPanel(QWidget):
                     self.den_hartog,
                 ],
             ),
+            self._group("Rescue robot", [self._field("robot.kind"), self._basic_robot], [self._more_robot]),
             self._group(
-                "Rescue robot",
-                [*self._of("robot"), *self._of("rubble")],
-                [
-                    *self._of("robot", True),
-                    *self._of("rubble", True),
-                    label("Drive", "strong"),
-                    *self._of("robot.drive"),
-                    label("Mast", "strong"),
-                    *self._of("robot.mast"),
-                ],
+                "Rubble and rescue",
+                [*self._of("rubble"), *self._of("rubble.column"), *self._of("mission")],
+                [*self._of("rubble", True), *self._of("rubble.column", True)],
             ),
         ]
         drawing = [self._field(f"view.{name}") for name in ("exaggeration", "colouring", "mode_shape")]
@@ -90,17 +86,17 @@ class ControlPanel(QWidget):
     def _field(self, key: str) -> Field | None:
         field: Field | None
         if key == "ground.kind":
-            field = _GroundKind(DECLARED[key], self._session)
+            field = _GroundKind(self._declared[key], self._session)
             field.record_wanted.connect(self.record_wanted)
         else:
-            field = field_for(DECLARED[key], self._session)
+            field = field_for(self._declared[key], self._session)
         if field:
             self.fields[key] = field
         return field
 
     def _of(self, table: str, advanced: bool = False) -> list[QWidget | QLayout | None]:
-        keys = [key for key in DECLARED if key.rpartition(".")[0] == table]
-        fields = [self._field(key) for key in keys if DECLARED[key].parameter.advanced == advanced]
+        keys = [key for key in self._declared if key.rpartition(".")[0] == table and key != "robot.kind"]
+        fields = [self._field(key) for key in keys if self._declared[key].parameter.advanced == advanced]
         return [field for field in fields if field]
 
     def _group(self, title: str, basic: list[QWidget | QLayout | None], more: list[QWidget | QLayout | None]) -> Fold:
@@ -109,8 +105,26 @@ class ControlPanel(QWidget):
         extra.header.setAccessibleName(extra.objectName())
         return Fold(title, column(*basic, extra, gap=4), opened=True)
 
+    def _offer_the_robot(self, kind: str) -> None:
+        """Its controls come from its declarations alone. A table inside it gets a heading."""
+        self._kind, self._declared = kind, declared_for(kind)
+        self.fields = {
+            key: field for key, field in self.fields.items() if key == "robot.kind" or not key.startswith("robot.")
+        }
+        more = self._of("robot", True)
+        for table in dict.fromkeys(key.rpartition(".")[0] for key in self._declared if key.startswith("robot.")):
+            if table != "robot":
+                more += [label(table.removeprefix("robot.").capitalize(), "strong"), *self._of(table)]
+        for layout, items in ((self._basic_robot, self._of("robot")), (self._more_robot, more)):
+            while (item := layout.takeAt(0)) and (earlier := item.widget()):
+                earlier.hide()
+                earlier.deleteLater()
+            layout.addWidget(holding(column(*items, gap=4)))
+
     def refresh(self) -> None:
         session, scenario = self._session, self._session.scenario
+        if scenario.robot.kind != self._kind:
+            self._offer_the_robot(scenario.robot.kind)
         for field in self.fields.values():
             field.refresh()
         named = [name for name, title in self._titles.items() if title == scenario.title and not session.origin.path]

@@ -72,7 +72,7 @@ class ExportDialog(QDialog):
         self.picture_size = QComboBox(editable=True)
         self.picture_size.addItems(_SIZES)
         self.picture_size.setCurrentText("1280x720")
-        defaults = ("30", "0", f"{self._run.duration:.10g}", "1")
+        defaults = ("30", "0", f"{self._run.duration:.10g}", f"{session.view.speed:g}")
         self.numbers = {name: QLineEdit(text) for name, text in zip(_NUMBERS, defaults, strict=True)}
         self.quality = Choice("Quality", {name: name.capitalize() for name in QUALITIES})
         self.parts = {name: QCheckBox(name.capitalize()) for name in PARTS}

@@ -9,7 +9,13 @@ from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
 from scenes.words import DISCLAIMER
 from viz.window.widgets import STRETCH, button, column, label, row
 
-_OTHER_KEYS = {"Tab": "To the next control", "↑ ↓": "Move a slider", "Enter": "Press a button, or tick a box"}
+_OTHER_KEYS = {
+    "Tab": "To the next control",
+    "↑ ↓": "Move a slider",
+    "Enter": "Press a button, or tick a box",
+    "W A S D": "On a rescue, drive it yourself",
+    "Esc": "Stop driving, or cancel a long run",
+}
 _POINTER = {
     "Drag the scene": "Pan the side view, or orbit the 3D view",
     "Shift-drag, right-drag": "Pan the 3D view",

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
-from functools import reduce
+from functools import cache, reduce
 from typing import Any
 
 import numpy as np
@@ -10,13 +10,19 @@ import numpy as np
 from physics.building.parameters import PER_STOREY, TunedMass
 from physics.building.structure import assemble, den_hartog, storey_stiffnesses
 from physics.parameters import Declaration, declarations
-from physics.scenario import Scenario, changed, robot_floor
+from physics.rescue.parameters import Mission
+from physics.scenario import Scenario, changed, mission_needs, parameters_of, robot_floor
 from physics.trajectory import Trajectory
 from physics.units import GRAVITY
 from scenes.view import View
 
-DECLARED = {declared.key: declared for declared in (*declarations(Scenario), *declarations(View, "view."))}
 _SNAP = 0.015  # about a pixel of a slider, and wider than a 1%-damped peak
+
+
+@cache
+def declared_for(kind: str) -> dict[str, Declaration]:
+    """Every key, with a robot of that kind."""
+    return parameters_of(kind) | {declared.key: declared for declared in declarations(View, "view.")}
 
 
 def value_of(table: object, key: str) -> Any:
@@ -24,15 +30,37 @@ def value_of(table: object, key: str) -> Any:
 
 
 def edited(scenario: Scenario, changes: Mapping[str, Any]) -> Scenario:
-    """As `changed`, but storeys that are added copy the top one, and the robot comes down with the roof."""
+    """As `changed`, with whatever else must give way to the new values."""
+    return changed(scenario, _with_the_storeys(scenario, changes) | _with_the_rubble(scenario, changes) | dict(changes))
+
+
+def _with_the_rubble(scenario: Scenario, changes: Mapping[str, Any]) -> dict[str, Any]:
+    """A rescue takes a rover and a pile, and the slope takes a slab. A drive by hand is over once the rescue is."""
+    survivor, rubble, on_slope = changes.get("mission.survivor"), changes.get("rubble.kind"), changes.get("robot.place")
+    if survivor not in (None, "none"):
+        rover = changed(scenario, {"robot.kind": "rover", "beside": ()})
+        sent = rover.model_copy(update={"mission": Mission(survivor=survivor)})
+        return {"robot.kind": "rover", "beside": (), **mission_needs(sent)}
+    called_off = {"mission.survivor": "none", "mission.inputs": None, "mission.end": None}
+    if survivor or rubble == "slab" or changes.get("robot.kind", "rover") != "rover":
+        return called_off
+    if on_slope == "slope":
+        return called_off | {"rubble.kind": "slab"}
+    if rubble == "column" and scenario.mission.survivor != "none":
+        return {"rubble.column.setting": "open"}
+    return {"robot.place": "floor"} if rubble and scenario.robot.on_slope else {}
+
+
+def _with_the_storeys(scenario: Scenario, changes: Mapping[str, Any]) -> dict[str, Any]:
+    """Storeys that are added copy the top one, and the robot comes down with the roof."""
     if "building.storeys" not in changes:
-        return changed(scenario, changes)
+        return {}
     storeys = changed(Scenario(), {"building.storeys": changes["building.storeys"]}).building.storeys
     follows: dict[str, Any] = {"robot.floor": None} if (scenario.robot.floor or 0) > storeys else {}
     for name in PER_STOREY:
         if values := getattr(scenario.building, name):
             follows[f"building.{name}"] = (values + values[-1:] * storeys)[:storeys]
-    return changed(scenario, follows | {"building.period": scenario.building.period} | dict(changes))
+    return follows | {"building.period": scenario.building.period}
 
 
 def typed_number(text: str, unit: str = "") -> str:
@@ -72,9 +100,9 @@ def slider_range(declared: Declaration, run: Trajectory) -> tuple[float, float]:
     return low, tops.get(declared.key, high)
 
 
-def pointed_at(key: str, value: float, run: Trajectory) -> float:
+def pointed_at(declared: Declaration, value: float, run: Trajectory) -> float:
     """The value that a pointer means: a valid, round one, or exactly resonance when it is that near."""
-    parameter = DECLARED[key].parameter
+    key, parameter = declared.key, declared.parameter
     peaks = {
         "ground.frequency": list(1 / run.structure.periods),
         "building.period": [1 / run.scenario.ground.frequency] * (run.scenario.ground.kind != "record"),

@@ -1,5 +1,6 @@
 """The clock. It keeps to the wall's, so a slow machine drops frames; paused, it does nothing at all."""
 
+from collections.abc import Callable
 from time import monotonic
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -14,6 +15,7 @@ class Playback(QObject):
     def __init__(self, duration: float) -> None:
         super().__init__()
         self.time, self.duration, self.speed, self.loops = 0.0, duration, 1.0, True
+        self.reach: Callable[[float], float] = float  # how near to a wanted time the run can be shown
         self._held = False
         self._last_tick = monotonic()
         self._timer = QTimer(self, interval=_TICK, timerType=Qt.TimerType.PreciseTimer)
@@ -39,7 +41,8 @@ class Playback(QObject):
 
     def seek(self, time: float, *, hold: bool = False) -> None:
         """`hold` keeps it there while a pointer drags, until the next plain seek."""
-        self.time, self._held, self._last_tick = min(max(time, 0.0), self.duration), hold, monotonic()
+        self.time = self.reach(min(max(time, 0.0), self.duration))
+        self._held, self._last_tick = hold, monotonic()
         self.moved.emit()
 
     def step(self, seconds: float) -> None:
@@ -56,6 +59,7 @@ class Playback(QObject):
         time, self._last_tick = self.time + (now - self._last_tick) * self.speed, now
         if self._held:
             return
+        time = self.reach(time)
         if time >= self.duration and not self.loops:
             self.pause()
         self.time = time % self.duration if self.loops else min(time, self.duration)

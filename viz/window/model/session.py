@@ -9,17 +9,18 @@ from PySide6.QtCore import QObject, Signal
 
 from physics.errors import InputError
 from physics.parameters import flatten
+from physics.progress import Progress
 from physics.scenario import Scenario
-from physics.simulation import simulate_quietly
+from physics.simulation import LiveRescue, simulate_quietly
 from physics.storage import save
 from physics.trajectory import Trajectory
-from scenes.view import View, adjusted, view_of, with_view
+from scenes.view import View, adjusted, suited_view, view_of, with_view
 from viz.problems import sentence_for
 from viz.window.model.edits import edited, value_of
 from viz.window.model.worker import Worker
 
 _PATIENCE = 0.04  # s for which the window waits, so that a quick run is in the very next picture
-_OF_ONE_SCENARIO = {"exaggeration", "colouring", "graphs", "mode_shape", "camera", "side_camera", "pan", "orbit"}
+_OF_ONE_SCENARIO = {"exaggeration", "colouring", "mode_shape", "pan", "orbit"}
 _MOST_UNDO = 500
 
 
@@ -45,6 +46,8 @@ class Session(QObject):
     run_changed = Signal(bool)  # true while a drag goes on
     view_changed = Signal()
     opened = Signal()
+    drive_began = Signal()
+    run_grew = Signal()  # during a drive by hand
     problem = Signal(str)
     notice = Signal(str)
 
@@ -57,6 +60,9 @@ class Session(QObject):
         self._past: list[_State] = []
         self._future: list[_State] = []
         self._worker = Worker(self)
+        self.live: LiveRescue | None = None  # a drive by hand, while it goes on
+        self.share_done = 0.0  # of a long run
+        self._watched: object = None
 
     @property
     def scenario(self) -> Scenario:
@@ -68,7 +74,7 @@ class Session(QObject):
 
     @property
     def modified(self) -> bool:
-        return self.scenario != self.origin.scenario
+        return self.scenario != self.origin.scenario or bool(self.live and self.live.attempt.inputs)
 
     @property
     def busy(self) -> bool:
@@ -93,6 +99,7 @@ class Session(QObject):
 
     def change(self, changes: Mapping[str, Any], *, live: bool = False) -> None:
         """`live` changes are part of a drag, which is one step to undo once a plain change has ended it."""
+        self.end_drive()
         try:
             scenario = edited(self.scenario, changes)
         except InputError as error:
@@ -102,7 +109,8 @@ class Session(QObject):
 
     def open(self, scenario: Scenario, path: Path | None = None) -> None:
         """The mode, theme and layers stay, unless the scenario has its own."""
-        view = flatten(View().model_dump(include=_OF_ONE_SCENARIO)) | flatten(scenario.view)
+        self.end_drive()
+        view = flatten(View().model_dump(include=_OF_ONE_SCENARIO)) | suited_view(scenario) | flatten(scenario.view)
         try:
             adjusted(self.view, view)
         except InputError as error:
@@ -110,7 +118,44 @@ class Session(QObject):
         else:
             self._ask(_State(_without_view(scenario), Origin(_without_view(scenario), path, view)))
 
+    def begin_drive(self) -> None:
+        scenario, progress = edited(self.scenario, {"mission.inputs": (), "mission.end": None}), self._watcher()
+        self._worker.submit(lambda: LiveRescue(scenario, progress), self._drive, self._give_up)
+        self.edited.emit()
+
+    def _drive(self, live: LiveRescue) -> None:
+        self.live, self._before_the_drive, self.run = live, self.run, live.run
+        self.run_changed.emit(False)
+        self.drive_began.emit()
+        self.edited.emit()
+
+    def drive_on(self, until: float) -> None:
+        assert self.live
+        try:
+            self.live.attempt.advance(until)
+        except InputError as error:
+            self.live = None
+            self._show(self._shown, self._before_the_drive, False)
+            self._refuse(error)
+        if self.live and self.live.attempt.over:
+            self.end_drive()
+
+    def end_drive(self) -> None:
+        """The keys that were pressed join the scenario, as one step to undo."""
+        live, self.live = self.live, None
+        if live and not live.attempt.inputs:
+            self._show(self._shown, self._before_the_drive, False)
+        elif live:
+            run = live.finished()
+            self._wanted = _State(run.scenario, self.origin)
+            self._show(self._wanted, run, False)
+
+    def cancel(self) -> None:
+        """Gives up a long run, and goes back to the one on show."""
+        self._ask(self._shown)
+
     def save(self, path: Path) -> None:
+        self.end_drive()
         save(with_view(self.scenario, self.view), path)
         self.origin.scenario, self.origin.path = self.scenario, path
         self.edited.emit()
@@ -125,32 +170,49 @@ class Session(QObject):
             self.view_changed.emit()
 
     def pin(self, run: Trajectory | None) -> None:
-        self.pinned = run
+        self.pinned = self.live.finished() if self.live and run else run
         self.run_changed.emit(False)
 
     def undo(self) -> None:
+        self.end_drive()
         if self._wanted == self._settled and self._past:
             self._future.append(self._settled)
             self._settled = self._past.pop()
         self._ask(self._settled)
 
     def redo(self) -> None:
+        self.end_drive()
         if self._future:
             self._past.append(self._settled)
             self._settled = self._future.pop()
             self._ask(self._settled)
 
     def close(self) -> None:
+        self._watcher()
         self._worker.abandon()
 
+    def _watcher(self) -> Progress:
+        """Each new one stops the long run that reports to the one before."""
+
+        def report(done: int, total: int) -> None:
+            if self._watched is not report:
+                raise InterruptedError
+            self.share_done = done / total
+
+        self._watched, self.share_done = report, 0.0
+        return report
+
     def _ask(self, state: _State, live: bool = False) -> None:
-        self._wanted = state
+        self._wanted, progress = state, self._watcher()
         if state.scenario == self._shown.scenario:
             self._worker.abandon()
             self._show(state, self.run, live)
             return
         self._worker.submit(
-            lambda: _finished(state.scenario), lambda run: self._show(state, run, live), self._give_up, _PATIENCE
+            lambda: _finished(state.scenario, progress),
+            lambda run: self._show(state, run, live),
+            self._give_up,
+            _PATIENCE,
         )
         if self.busy:
             self.edited.emit()
@@ -158,7 +220,9 @@ class Session(QObject):
     def _show(self, state: _State, run: Trajectory, live: bool) -> None:
         before, cautions, view = self._shown, self.run.rock.cautions, self.view
         self._shown, self.run = state, run
-        self.view = _possible(adjusted(view, state.origin.view) if state.origin.view else view, run)
+        suited, earlier = suited_view(state.scenario), suited_view(before.scenario)
+        changes = {key: value for key, value in suited.items() if value != earlier[key]} | state.origin.view
+        self.view = _possible(adjusted(view, changes) if changes else view, run)
         state.origin.view = {}
         if not live and state is self._wanted and state != self._settled:
             self._past, self._future = [*self._past[-_MOST_UNDO:], self._settled], []
@@ -187,9 +251,9 @@ class Session(QObject):
         self.problem.emit(sentence_for(error))
 
 
-def _finished(scenario: Scenario) -> Trajectory:
+def _finished(scenario: Scenario, progress: Progress) -> Trajectory:
     """With the parts that are computed on demand, so that the window's thread has only to draw."""
-    run = simulate_quietly(scenario)
+    run = simulate_quietly(scenario, progress)
     _ = run.summary, run.rock_displacement, run.ground_displacement
     return run
 

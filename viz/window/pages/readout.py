@@ -5,6 +5,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QWidget
 
 from scenes import words
+from scenes.figures import figure_of
 from scenes.findings import findings
 from scenes.theme import THEMES
 from viz.window.model.playback import Playback
@@ -23,8 +24,14 @@ class Readout(QWidget):
         super().__init__()
         self._session, self._playback = session, playback
         self.setAccessibleName("The robot's status")
+        session.run_changed.connect(self._follow_the_run)
         for signal in (playback.moved, session.run_changed, playback.switched):
             signal.connect(self._redraw)
+        self._follow_the_run()
+
+    def _follow_the_run(self) -> None:
+        self._figure = figure_of(self._session.run.scenario)
+        self._headline = next(iter(self._figure.findings(self._session.run).items()))
 
     def _redraw(self) -> None:
         self.update()
@@ -39,9 +46,9 @@ class Readout(QWidget):
         x, y = instant.drifts[run.structure.roof]
         drift = words.length((x * x + y * y) ** 0.5, run.summary.peak_roof_drift_m)
         return [
-            ("Robot", f"{state}, {words.slid(instant)}", colour),
+            ("Robot", f"{state}, {self._figure.reading(instant)}", colour),
             ("Roof drift", drift, theme.roof),
-            ("Climb limit", words.climb_limit(run.climb), theme.limit if run.climb.possible else theme.danger),
+            (*self._headline, theme.danger if self._figure.falls_short(run) else theme.limit),
         ]
 
     def minimumSizeHint(self) -> QSize:

@@ -10,9 +10,10 @@ from PySide6.QtCore import QTimer, QUrl
 from PySide6.QtGui import QImage, QShowEvent, QTextDocument
 from PySide6.QtWidgets import QTextBrowser
 
+from scenes.prose import Equation, Heading
+from scenes.science import science_of
 from scenes.theme import THEMES
 from viz.window.model.session import Session
-from viz.window.pages.science_text import Equation, Heading, science_of
 
 _PAUSE = 150  # ms without a change before it is set again, since typesetting would slow a drag
 

@@ -1,6 +1,6 @@
 """The rover's mesh: wheels, a chassis, a mast with a camera head, and a lamp, in the proportions of its parameters."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
 
@@ -10,30 +10,35 @@ from physics.robots.body import WHEELS
 from physics.robots.rover import Rover
 from physics.units import Floats
 from scenes import mesh
+from scenes.figures.figure import Signals
 from scenes.mesh import Mesh
 from scenes.theme import Theme, mix
 
 
 @dataclass(frozen=True)
 class RoverShape:
-    mesh: Mesh  # its points begin with the rear wheels', and then the front wheels'
-    corners: Floats  # (8, 3) with which the physics touches the floor
-    wheelbase: float
-    wheel_radius: float
-    points_an_axle: int
+    mesh: Mesh  # its points begin with the wheels', in the order of `WHEELS`
+    hubs: Floats  # (4, 3)
+    points_a_wheel: int
     mast_shares: Floats  # (points,) of the tip's deflection
 
-    def posed(self, rear_travel: float, front_travel: float, mast_x: float, mast_y: float) -> Floats:
-        points = self.mesh.points + np.outer(self.mast_shares, (mast_x, mast_y, 0))
-        for axle, travel in enumerate((rear_travel, front_travel)):
-            own = slice(axle * self.points_an_axle, (axle + 1) * self.points_an_axle)
-            hub = np.array([(axle - 0.5) * self.wheelbase, 0, self.wheel_radius])
-            points[own] = hub + (points[own] - hub) @ mesh.rotation(1, np.degrees(travel / self.wheel_radius)).T
-        return points
+    def posed(self, signals: Signals) -> Mesh:
+        def signal(name: str) -> float:
+            return signals.get(name, 0.0)
+
+        points = self.mesh.points + np.outer(self.mast_shares, (signal("mast_x"), signal("mast_y"), 0))
+        normals = self.mesh.normals.copy()
+        for wheel, hub in enumerate(self.hubs):
+            travel = signal("front_wheels" if hub[0] > 0 else "rear_wheels")
+            travel += signal("left_wheels" if hub[1] > 0 else "right_wheels")
+            own = slice(wheel * self.points_a_wheel, (wheel + 1) * self.points_a_wheel)
+            turn, lift = mesh.rotation(1, np.degrees(travel / hub[2])).T, np.sign(hub[0] * hub[1]) * signal("twist")
+            points[own], normals[own] = hub + (points[own] - hub) @ turn + (0, 0, lift), normals[own] @ turn
+        return replace(self.mesh, points=points, normals=normals)
 
 
 @lru_cache(maxsize=4)
-def _wheel(theme: Theme) -> Mesh:
+def unit_wheel(theme: Theme) -> Mesh:
     """Of radius 1 and width 1, about the y axis."""
     tyre = mix(theme.rubber, theme.steel, 0.1)
     parts = [
@@ -50,9 +55,9 @@ def rover_shape(theme: Theme, robot: Rover, height: float) -> RoverShape:
     """It faces x, and its wheels touch z = 0."""
     track, com_height = robot.track, robot.com_height
     b, dark = robot.wheelbase, mix(theme.rubber, theme.steel, 0.22)
-    radius = min(0.22 * b, 0.62 * com_height)
-    tyre_width = min(0.7 * radius, 0.3 * track)
-    wheel = _wheel(theme)
+    radius, tyre_width = robot.wheel_radius, robot.tyre_width
+    hubs = np.column_stack([WHEELS * (b, track), np.full(4, radius)])
+    wheel = unit_wheel(theme)
     wheel = Mesh(
         wheel.points * (radius, tyre_width, radius),
         wheel.normals,
@@ -60,8 +65,8 @@ def rover_shape(theme: Theme, robot: Rover, height: float) -> RoverShape:
         wheel.triangles,
         wheel.edges,
     )
-    parts = [wheel.moved((x * b / 2, y * track / 2, radius)) for x in (-1, 1) for y in (-1, 1)]
-    side, belly, deck = track / 2 - 0.6 * tyre_width, 0.75 * radius, 2.3 * radius
+    parts = [wheel.moved(hub) for hub in hubs]
+    side, belly, deck = track / 2 - 0.6 * tyre_width, robot.clearance, 2.3 * radius
     parts += [
         mesh.cylinder((x, -track / 2, radius), (x, track / 2, radius), 0.16 * radius, dark, sides=6).without_edges()
         for x in (-b / 2, b / 2)
@@ -81,7 +86,6 @@ def rover_shape(theme: Theme, robot: Rover, height: float) -> RoverShape:
         parts.append(
             mesh.box((-0.34 * b, 0.28 * b), (-0.8 * side, 0.8 * side), tiers[tier : tier + 2].tolist(), colour)
         )
-    corners = np.array([(x * b, y * track, z) for z in (0, 2 * com_height) for x, y in WHEELS])
     if com_height > 0.6 * min(b, track):
         parts.append(_cage(theme, (b / 2 + radius, track / 2 + tyre_width / 2), deck, 2 * com_height, 0.016 * b))
     mast, eye = 0 if robot.mast.length else 0.14 * b, height - head / 2
@@ -126,7 +130,7 @@ def rover_shape(theme: Theme, robot: Rover, height: float) -> RoverShape:
     fixed, bending = mesh.join(parts), mesh.join(top)
     along = np.clip((bending.points[:, 2] - robot.mast_foot) / max(height - head - robot.mast_foot, 1e-9), 0, 1)
     shares = np.append(np.zeros(len(fixed.points)), along**2 * (3 - along) / 2)
-    return RoverShape(mesh.join([fixed, bending]), corners, b, radius, 2 * len(wheel.points), shares)
+    return RoverShape(mesh.join([fixed, bending]), hubs, len(wheel.points), shares)
 
 
 def _cage(theme: Theme, reach: tuple[float, float], deck: float, top: float, tube: float) -> Mesh:

@@ -1,4 +1,4 @@
-"""Graphs of the robot as a body: its tilt, the way it leaves rest, its drive and its mast."""
+"""Graphs of the rover as a body: its tilt, the way it leaves rest, its drive and its mast."""
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from scenes.graphs.histories import along, clock, heading, pair
 
 def tilt(run: Trajectory) -> Chart:
     """About the axles or about a side, whichever it leans over more."""
-    lean, robot = pair(run, "tilt"), run.scenario.robot
+    lean, robot = pair(run, "tilt"), run.rover
     axis = int(np.abs(lean).max(axis=0).argmax())
     balance = float(np.degrees(np.arctan(lifting_acceleration(robot, axis))))
     top = reach(lean, 1.15 * balance, least=1)
@@ -25,7 +25,7 @@ def tilt(run: Trajectory) -> Chart:
 
 def regimes(run: Trajectory) -> Chart:
     """How a steady push would first move it, along the axis in which the shaking comes nearer to lifting it."""
-    robot, weight = run.scenario.robot, np.maximum(1 + run.robot.values("demand_z"), 0.05)[:, None]
+    robot, weight = run.rover, np.maximum(1 + run.robot.values("demand_z"), 0.05)[:, None]
     demands, lifts = np.abs(pair(run, "demand")) / weight, [lifting_acceleration(robot, axis) for axis in (0, 1)]
     axis = int((demands.max(axis=0) / lifts).argmax())
     lift, peak = lifts[axis], float(demands[:, axis].max())
@@ -56,7 +56,7 @@ def regimes(run: Trajectory) -> Chart:
 
 
 def travel(run: Trajectory) -> Chart:
-    robot, climbs = run.scenario.robot, run.scenario.robot.place == "slope"
+    robot, climbs = run.rover, run.rover.place == "slope"
     length = run.scenario.rubble.length
     way = progress(run.robot, run.climb.slope_deg * climbs)
     marks = [Curve("robot", run.time, way, "robot", 1.25, main=True)]
@@ -76,5 +76,5 @@ def mast(run: Trajectory) -> Chart:
     swing = pair(run, "mast")
     direction, top = heading(swing), reach(np.hypot(*swing.T), least=1e-4)
     marks = (Curve("tilt", run.time, swing @ direction, "tip", 1.1, main=True),)
-    title = f"Mast{along(direction)}" if run.scenario.robot.mast.length else "Mast: none fitted"
+    title = f"Mast{along(direction)}" if run.rover.mast.length else "Mast: none fitted"
     return Chart(title, clock(run), (Plot(Scale("Deflection", "m", -top, top), marks),))

@@ -1,4 +1,4 @@
-"""The rover on stage, with its shadows and its label."""
+"""The robot on stage, with its shadows and its label."""
 
 from collections.abc import Hashable
 
@@ -9,14 +9,17 @@ from physics.units import Floats
 from scenes import words
 from scenes.props.building import floor_colour
 from scenes.props.prop import Prop
-from scenes.props.rover_shape import rover_shape
 from scenes.solid import Order, Shadow, Solid, lit
 from scenes.staging import Pose
 from scenes.stickers import Label
 from scenes.theme import rgb
 
+_OF_THE_FLOOR = ("demand", "friction", "load", "pressure", "slip")  # signals that move no part
 
-class RoverProp(Prop):
+
+class RobotProp(Prop):
+    labelled_near = True
+
     def __init__(self) -> None:
         self._body = Solid("robot", line_weight=0.7)
         self.solids = (self._body,)
@@ -27,23 +30,21 @@ class RoverProp(Prop):
         self.shadows = (self._on_floor, self._on_ground)
 
     def design(self) -> Hashable:
-        robot = self.staging.trajectory.scenario.robot
-        return robot.wheelbase, robot.track, robot.com_height, robot.mast.length
+        return type(self.staging.figure), self.staging.figure.outline
 
     def build(self) -> None:
-        theme = self.staging.theme
-        self._shape = rover_shape(theme, self.staging.trajectory.scenario.robot, self.staging.robot_height)
-        self._body.load(self._shape.mesh, outline=theme.outline)
-        self._posed_for = (0.0, 0.0, 0.0, 0.0)
+        self._shape = self.staging.figure.shape(self.staging.theme)
+        self._body.load(self._shape.mesh, outline=self.staging.theme.outline)
+        self._posed_for: object = None
 
     def show(self, pose: Pose) -> None:
-        staging, signal = self.staging, pose.instant.signals.get
-        moving = signal("rear_wheels", 0), signal("front_wheels", 0), signal("mast_x", 0), signal("mast_y", 0)
+        staging = self.staging
+        moving = [value for name, value in pose.instant.signals.items() if not name.startswith(_OF_THE_FLOOR)]
         if moving != self._posed_for:
-            self._posed_for = moving
-            self._body.reshape(self._shape.posed(*moving))
-        place = pose.robot + self._seating(pose)
-        self._body.show(pose.depth, place, pose.robot_turn, visible=not staging.view.mode_shape)
+            self._posed_for, posed = moving, self._shape.posed(pose.instant.signals)
+            self._body.reshape(posed.points, posed.normals)
+        place, stretch = pose.robot + self._seating(pose), 1 if pose.depth else max(1, 0.5 / staging.robot_size)
+        self._body.show(pose.depth, place, pose.robot_turn, visible=not staging.view.mode_shape, stretch=stretch)
         self._show_shadows(pose)
 
     def _seating(self, pose: Pose) -> Floats:
@@ -51,13 +52,15 @@ class RoverProp(Prop):
         staging = self.staging
         if pose.instant.contact <= Contact.SLIPPING and not staging.on_slope:
             return np.zeros(3)
+        if (corners := staging.figure.corners()) is None:
+            return np.zeros(3)
         rise, foot = staging.surface[2, 0] / staging.surface[0, 0], pose.ground[0] + staging.ramp_foot
 
         def clearance(points: Floats) -> float:
             x, _, z = (pose.robot + points @ pose.robot_turn.T).T
             return float((z - rise * np.maximum(x - foot, 0)).min())
 
-        return np.array([0, 0, clearance(self._shape.corners) - clearance(self._shape.mesh.points)])
+        return np.array([0, 0, clearance(corners) - clearance(self._shape.mesh.points)])
 
     def _show_shadows(self, pose: Pose) -> None:
         staging, theme, on_the_ground = self.staging, self.staging.theme, pose.instant.contact is Contact.FALLEN
@@ -76,14 +79,19 @@ class RoverProp(Prop):
             )
         elif staging.floor and not on_the_ground:
             slab = pose.home[:2] + np.array([[-staging.half], [staging.half]])
-            self._on_floor.show(pose.depth, floor_colour(staging, staging.floor), pose.home[2] + 0.002, slab)
+            self._on_floor.show(
+                pose.depth,
+                floor_colour(staging, staging.floor),
+                pose.home[2] + 0.002 * min(staging.robot_size, 1),
+                slab,
+            )
 
     def labels(self, pose: Pose) -> list[Label]:
         staging = self.staging
         if staging.view.mode_shape:
             return []
         word, colour = words.status(pose.instant, staging.theme)
-        text = "building collapsed" if pose.instant.collapsed else f"robot {word.lower()}"
+        text = "building collapsed" if pose.instant.collapsed else words.robot_is(word)
         if (
             len(staging.elevations) > 3
             and not staging.is_near(pose.depth)
@@ -94,5 +102,6 @@ class RoverProp(Prop):
             beside = staging.home + np.array([staging.envelope[:8, 0].max(), -staging.half, 0.3])
             return [Label(f"◂ {text}", colour, beside, ((1, 0),), "◂ robot slide-rock")]
         behind = 0.5 * staging.robot_size * (staging.camera_at(pose.depth) == "top")
-        above = pose.robot + np.array([0, behind, staging.robot_height * max(pose.robot_turn[2, 2], 0.5) + 0.08])
+        upright = max(pose.robot_turn[2, 2], 0.5) if staging.figure.corners() is not None else 1
+        above = pose.foot + np.array([0, behind, staging.robot_height * upright + 0.1 * min(staging.robot_size, 0.8)])
         return [Label(text, colour, above, ((0, 1), (0.8, 1), (0, 3)), "robot slide-rock")]

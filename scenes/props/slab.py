@@ -1,4 +1,4 @@
-"""The rubble: a fallen slab that lies at exactly the given slope on a heap of broken pieces."""
+"""A fallen slab that lies at exactly the given slope on a heap of broken pieces."""
 
 from collections.abc import Hashable
 from dataclasses import replace
@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from physics.rubble.climbing import SLOPE_HALF_WIDTH, SLOPE_LENGTH
+from physics.rubble.parameters import SLOPE_HALF_WIDTH, SLOPE_LENGTH
 from physics.units import Floats
 from scenes import mesh, words
 from scenes.mesh import Mesh
@@ -21,7 +21,7 @@ _THICKNESS = 0.17  # m, of the slab
 _SPREAD = 1.15  # m that the heap reaches past the slab's sides and its top
 
 
-class RubbleProp(Prop):
+class SlabProp(Prop):
     def __init__(self) -> None:
         self.pile = Solid("rubble", line_weight=0.7)
         self._angles = Solid("slope and limit", Order.OUTLINE, line_weight=1.4)
@@ -29,8 +29,9 @@ class RubbleProp(Prop):
         self._piled_for: object = None
 
     def load(self, staging: Staging) -> None:
-        super().load(staging)
-        self.in_closeup = staging.on_slope
+        self.staging, self.in_closeup = staging, staging.on_slope
+        if staging.shows_slab:
+            super().load(staging)
 
     def design(self) -> Hashable:
         return self.staging.trajectory.climb, self.staging.ramp_scale
@@ -56,16 +57,16 @@ class RubbleProp(Prop):
         return pose.ground + np.array([self.staging.ramp_foot, 0, 0])
 
     def show(self, pose: Pose) -> None:
-        shown, labelled = self.staging.shows_rubble, self.staging.view.layers.labels
+        shown, labelled = self.staging.shows_slab, self.staging.view.layers.labels
         self.pile.show(pose.depth, self._foot(pose), visible=shown)
         # The angles stand at the slab's near edge, or in the side view in front of the whole heap.
         near = self.staging.ramp_scale * np.array([0, -SLOPE_HALF_WIDTH - 0.1 - 3 * (1 - pose.depth) ** 8, 0])
         self._angles.show(pose.depth, self._foot(pose) + near, visible=shown and labelled and not self.staging.on_slope)
 
     def labels(self, pose: Pose) -> list[Label]:
-        staging, climb = self.staging, self.staging.trajectory.climb
-        if not staging.shows_rubble:
+        if not self.staging.shows_slab:
             return []
+        staging, climb = self.staging, self.staging.trajectory.climb
         foot = staging.carried(pose) + np.array([staging.ramp_foot, -staging.ramp_scale * SLOPE_HALF_WIDTH, 0])
         if (
             len(staging.elevations) > 2 and not staging.on_slope

@@ -1,4 +1,4 @@
-"""Marks on the robot: its centre of mass, the arrows, its starting place and its trail."""
+"""Marks on the rover: its centre of mass, and the arrows of the forces on it."""
 
 from collections.abc import Hashable
 
@@ -14,38 +14,30 @@ from scenes.solid import Order, Solid
 from scenes.staging import Pose, Staging
 from scenes.theme import rgb
 
-_TRAIL_POINTS = 400
 
-
-class RobotMarks(Prop):
+class ForceMarks(Prop):
     def __init__(self) -> None:
         self._centre = Solid("centre of mass", Order.TOPMOST)
         self._plumb = Solid("plumb line", Order.OVER)
         self._demand, self._friction = Solid("floor acceleration", Order.OVER), Solid("friction", Order.OVER)
         self._loads = Solid("wheel loads", Order.OVER)
-        self._start = Solid("starting mark", Order.OUTLINE, line_weight=1.2)
-        self._trail = Solid("trail", Order.OUTLINE, line_weight=2.6)
-        self.solids = (self._centre, self._plumb, self._demand, self._friction, self._loads, self._start, self._trail)
+        self.solids = (self._centre, self._plumb, self._demand, self._friction, self._loads)
 
     def design(self) -> Hashable:
-        robot = self.staging.trajectory.scenario.robot
+        robot = self.staging.trajectory.rover
         return robot.wheelbase, robot.track, robot.whole_com_height, self.staging.robot_height
 
     def load(self, staging: Staging) -> None:
+        self.staging = staging
+        if not staging.figure.shows_forces:
+            return
         super().load(staging)
-        trajectory = staging.trajectory
-        # Points at equal distances along the way, so that no turn is cut however long the run.
-        along = trajectory.robot.position @ staging.surface * (1, 1, 0)
-        travelled = np.cumsum(np.linalg.norm(np.diff(along, axis=0, prepend=0), axis=1))
-        samples = np.searchsorted(travelled, np.linspace(0, travelled[-1], _TRAIL_POINTS))
-        self._trail_times = trajectory.time[samples]
-        self._trail_points = along[samples]
-        longest = max(staging.peak_demand, trajectory.scenario.robot.friction)
+        longest = max(staging.peak_demand, staging.trajectory.rover.friction)
         self._metres_per_g = 0.75 * staging.robot_size / longest
 
     def build(self) -> None:
         staging, theme = self.staging, self.staging.theme
-        robot, size = staging.trajectory.scenario.robot, staging.robot_size
+        robot, size = staging.trajectory.rover, staging.robot_size
         self._height = robot.whole_com_height  # with a mast it is a quadrature, too slow for every frame
         self._centre.load(_centre_of_mass(0.042 * size))
         self._plumb.load(mesh.dashed((0, 0, 0), (0, 0, -1), 0.03 * size / self._height, theme.ink))
@@ -53,28 +45,23 @@ class RobotMarks(Prop):
         self._loads.load(mesh.join([_arrow(0.8 * size, theme.load).turned(upward)] * len(WHEELS)))
         for solid, colour in ((self._demand, theme.roof), (self._friction, theme.limit)):
             solid.load(_arrow(size, colour))
-        x, y = 0.75 * robot.wheelbase, 0.72 * robot.track
-        corners = np.array([(-x, -y, 0), (x, -y, 0), (x, y, 0), (-x, y, 0), (-x, -y, 0)])
-        footprint = [mesh.dashed(corners[side], corners[side + 1], 0.06 * size, theme.muted) for side in range(4)]
-        posts = [
-            mesh.dashed((end, 0, 0), (end, 0, 0.6 * staging.robot_height), 0.04 * size, theme.muted) for end in (-x, x)
-        ]
-        self._start.load(mesh.join(footprint + posts))
-        self._trail.load(mesh.polyline(np.zeros((_TRAIL_POINTS, 3)), theme.robot))
 
     def show(self, pose: Pose) -> None:
         staging, layers = self.staging, self.staging.view.layers
-        if staging.view.mode_shape or (staging.view.camera == "eye" and pose.depth > 0.5):
+        if (
+            not staging.figure.shows_forces
+            or staging.view.mode_shape
+            or (staging.view.camera == "eye" and pose.depth > 0.5)
+        ):
             return self.hide()
         standing = pose.instant.contact < Contact.TOPPLED
         self._show_plumb(pose, layers.plumb, standing)
         self._show_forces(pose, layers.arrows and standing)
-        self._show_loads(pose, layers.arrows and standing)
-        return self._show_trail(pose, layers.trail)
+        return self._show_loads(pose, layers.arrows and standing)
 
     def _show_plumb(self, pose: Pose, visible: bool, standing: bool) -> None:
         """It turns to the colour of danger once it falls outside the wheels."""
-        staging, robot = self.staging, self.staging.trajectory.scenario.robot
+        staging, robot = self.staging, self.staging.trajectory.rover
         centre, normal = pose.robot + self._height * pose.robot_turn[:, 2], staging.surface[:, 2]
         self._centre.show(pose.depth, centre, visible=visible)
         level_ground = centre[2] - pose.ground[2] if staging.on_slope else np.inf
@@ -103,7 +90,7 @@ class RobotMarks(Prop):
 
     def _show_loads(self, pose: Pose, visible: bool) -> None:
         """Rising from each wheel's contact. The side view adds up the two wheels of an axle."""
-        staging, robot, signals = self.staging, self.staging.trajectory.scenario.robot, pose.instant.signals
+        staging, robot, signals = self.staging, self.staging.trajectory.rover, pose.instant.signals
         loads = wheel_loads(robot, min(signals["load"], 1.5), signals["pressure_x"], signals["pressure_y"])
         loads = loads + (1 - pose.depth) * loads[[1, 0, 3, 2]]
         if pose.depth:  # the far wheels' arrows would show through the robot
@@ -114,22 +101,6 @@ class RobotMarks(Prop):
         arrows = [_stretched(arrow, 2, length * load, 0.07 * size) @ staging.surface.T for load in loads]
         self._loads.reshape((np.array(arrows) + places[:, None]).reshape(-1, 3))
         self._loads.show(pose.depth, pose.robot, visible=visible)
-
-    def _show_trail(self, pose: Pose, visible: bool) -> None:
-        staging, instant, surface = self.staging, pose.instant, self.staging.surface
-        self._start.show(pose.depth, pose.home + 0.004 * surface[:, 2], surface, visible=visible)
-        reached = int(np.searchsorted(self._trail_times, instant.time, side="right"))
-        points = self._trail_points.copy()
-        points[reached:] = instant.position @ surface * (1, 1, 0)
-        # It ends where the floor or the slope does.
-        reach = staging.trajectory.scenario.rubble.length if staging.on_slope else staging.half
-        nearest = -staging.way_up if staging.on_slope else -staging.half
-        points = points.clip((nearest, -reach, 0), reach) if staging.floor or staging.on_slope else points
-        self._trail.reshape(np.stack([points[:-1], points[1:]], axis=1).reshape(-1, 3))
-        # It is drawn from the near wheels' line, where the robot does not hide it.
-        near = (0, -0.72 * staging.trajectory.scenario.robot.track - 3 * (1 - pose.depth) ** 8, 0.008)
-        slid = instant.signals["slip_distance"] > 0
-        self._trail.show(pose.depth, pose.home + surface @ near, surface, visible=visible and slid)
 
 
 def _arrow(size: float, colour: str) -> Mesh:

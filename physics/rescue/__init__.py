@@ -1,0 +1,1 @@
+"""The mission: a wheeled robot drives over loose rubble to a survivor."""

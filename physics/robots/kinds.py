@@ -1,0 +1,42 @@
+"""The kinds of robot: each one's table of parameters, and the function that runs it."""
+
+from collections.abc import Callable
+from typing import Any
+
+from physics.errors import InputError, listing, suggestion
+from physics.parameters import declarations, flatten, validated
+from physics.robots import riding
+from physics.robots.footing import Footing
+from physics.robots.path import BodyPath
+from physics.robots.robot import Robot
+from physics.robots.rover import Rover
+
+KINDS: dict[str, tuple[type[Robot], Callable[[Any, Footing], BodyPath]]] = {
+    "rover": (Rover, riding.ride),
+}
+
+
+def ride(robot: Robot, footing: Footing) -> BodyPath:
+    return KINDS[robot.kind][1](robot, footing)
+
+
+def robot_from(given: object) -> Robot:
+    """The table of whichever kind `given` names."""
+    if isinstance(given, Robot):
+        return given
+    if not isinstance(given, dict):
+        raise InputError("robot is a table; set the keys inside it, as in robot.kind = capsule.")
+    values = flatten(given)
+    kind = str(values.get("kind", "rover")).strip().lower()
+    if kind not in KINDS:
+        raise InputError(f"robot.kind = {kind[:40]} is not known; {suggestion(kind, KINDS)}")
+    for key in sorted(values.keys() - _keys(kind)):
+        if owners := [other for other in KINDS if key in _keys(other)]:
+            raise InputError(
+                f"robot.{key} belongs to the kind {listing(owners)}, not to {kind}; leave it out, or set robot.kind."
+            )
+    return validated(KINDS[kind][0], values, "robot.")
+
+
+def _keys(kind: str) -> set[str]:
+    return {declared.key for declared in declarations(KINDS[kind][0])}
