@@ -15,7 +15,7 @@ from physics.parameters import Declaration, Parameter, Table, declarations, flat
 from physics.rescue.parameters import Mission
 from physics.robots.kinds import KINDS, robot_from
 from physics.robots.robot import Robot
-from physics.robots.rover import Rover
+from physics.robots.rover.parameters import Rover
 from physics.rubble.parameters import Rubble
 
 FILE_KEYS = ("ground.file", "ground.file_y", "ground.file_z")

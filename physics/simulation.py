@@ -17,7 +17,7 @@ from physics.progress import Progress, unwatched
 from physics.robots.footing import Footing
 from physics.robots.kinds import ride
 from physics.robots.robot import Robot
-from physics.robots.rover import Rover
+from physics.robots.rover.parameters import Rover
 from physics.rubble.parameters import Rubble
 from physics.rubble.stage import rubble_to_drive_on, shaken_rubble
 from physics.scenario import Scenario, changed, robot_floor

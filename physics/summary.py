@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from physics.motion import peak_acceleration, peak_displacement
-from physics.robots.rover import Rover
+from physics.robots.rover.parameters import Rover
 from physics.rubble.climbing import climb_outcome, progress, shaken
 from physics.units import GRAVITY, Floats
 

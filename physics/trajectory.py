@@ -12,8 +12,10 @@ from physics.ground.samples import Shaking
 from physics.ground.shaking import without_wander
 from physics.motion import Motion, integrate
 from physics.rescue.record import Rescue
+from physics.robots.footing import still
+from physics.robots.kinds import ride
 from physics.robots.path import BodyPath, Contact
-from physics.robots.rover import Rover
+from physics.robots.rover.parameters import Rover
 from physics.rubble.climbing import Climb, Leans, climb, leans_under
 from physics.rubble.collapse import Collapse
 from physics.rubble.pieces import Debris
@@ -38,7 +40,7 @@ class Instant:
     signals: dict[str, float]
     collapsed: bool
     pieces: Floats | None  # (loose, 7): the rubble's
-    doing: str  # on a rescue
+    doing: str  # where there is a better word than the contact's
 
 
 @dataclass(frozen=True, repr=False)
@@ -82,6 +84,13 @@ class Trajectory:
     @cached_property
     def climb(self) -> Climb:
         return climb(self.rover, self.scenario.rubble)
+
+    @cached_property
+    def off_course(self) -> Floats:
+        """(samples,) m in plan, from where the same robot would be on a still floor. It stays as it is after a fall."""
+        calm = ride(self.scenario.robot, still(self.ground.dt, len(self.time) - 1))
+        last = np.count_nonzero(self.robot.contact != Contact.FALLEN) - 1
+        return np.hypot(*(self.robot.position - calm.position)[:, :2].T)[np.minimum(np.arange(len(self.time)), last)]
 
     @cached_property
     def leans(self) -> Leans:
@@ -133,6 +142,7 @@ class Trajectory:
         velocity = self.sway.velocity
         bend = (velocity[:, step] - velocity[:, step + 1]) * (self.ground.dt * fraction * (1 - fraction) / 2)
         orientation = between(self.robot.orientation)
+        contact = Contact(int(self.robot.contact[step + (fraction > 0)]))
         return Instant(
             time=time,
             ground=between(self.ground_displacement),
@@ -142,11 +152,11 @@ class Trajectory:
             floor_acceleration=between(self.floor.acceleration),
             position=between(self.robot.position),
             orientation=orientation / np.linalg.norm(orientation),
-            contact=Contact(int(self.robot.contact[step + (fraction > 0)])),
+            contact=contact,
             signals={name: float(between(signal.values)) for name, signal in self.robot.signals.items()},
             collapsed=self.sway.collapsed and time >= self.duration - self.ground.dt,
             pieces=self.debris.at(time) if self.debris else None,
-            doing=self.rescue.doing(time) if self.rescue else "",
+            doing=self.rescue.doing(time) if self.rescue else self.scenario.robot.words.get(contact, ""),
         )
 
     def table(self) -> dict[str, Floats]:
@@ -163,4 +173,6 @@ class Trajectory:
         if self.debris and self.collapse and not self.rescue:
             for name, values in (("front_m", self.collapse.fronts), ("kinetic_energy_j", self.collapse.kinetic)):
                 columns[f"column_{name}"] = np.interp(self.time, self.debris.times, values)
+        for number, own in enumerate((self, *self.beside) if self.beside else (), 1):
+            columns[f"off_course_{number}_{own.scenario.robot.kind}_m"] = np.interp(self.time, own.time, own.off_course)
         return columns | {f"{name}_{signal.unit}": signal.values for name, signal in self.robot.signals.items()}

@@ -44,6 +44,16 @@ class Viewfinder:
         return _framing(direction, points.round(3).tobytes(), self.aspect, self.margins, self.inset)
 
     @cached_property
+    def row(self) -> Floats:
+        """Points round every robot of a line-up, for as long as it stays near its start."""
+        points = []
+        for own in (self.staging, *self.staging.beside):
+            path, size = own.trajectory.robot.position.clip(-1, 1), own.robot_size / 2
+            for x, y, _ in (path.min(axis=0) - size, path.max(axis=0) + size):
+                points += [own.home + np.array([x, y, z]) for z in (-0.1, own.robot_height)]
+        return np.round(points, 3)
+
+    @cached_property
     def climax(self) -> float:
         """The middle of the largest slip on the schedule, or failing that the time of the largest drift."""
         trajectory = self.staging.trajectory
@@ -108,17 +118,26 @@ def near_robot(staging: Staging, pose: Pose, aspect: float, flat: bool, room: fl
         + (0, 0, max(0.36 * height, 0.5 * height - 0.12))
     )
     extent = room * max(min(1.55 * height, 1.15 * height + 0.3), 2.2 * size / aspect, 0.8 * size)
-    return (
-        Shot(tuple(aim), extent)
-        if flat
-        else Shot(tuple(aim), 1.1 * extent, azimuth=-16 if staging.on_slope else 30, elevation=16, lens=34)
-    )
+    if flat:
+        return Shot(tuple(aim), extent)
+    elevation = 16 if staging.figure.shows_forces else 24
+    return Shot(tuple(aim), 1.1 * extent, azimuth=-16 if staging.on_slope else 30, elevation=elevation, lens=34)
 
 
 def _follow(finder: Viewfinder, pose: Pose, flat: bool) -> Shot:
     if finder.staging.trajectory.rescue:
         return _chase(finder, pose, flat)
-    return near_robot(finder.staging, pose, finder.aspect, flat, room=1.6)
+    if finder.staging.beside:
+        return _whole_row(finder, pose, flat)
+    return near_robot(finder.staging, pose, finder.aspect, flat, finder.staging.figure.room)
+
+
+def _whole_row(finder: Viewfinder, pose: Pose, flat: bool) -> Shot:
+    """Rides with the floor of a line-up, and leaves its top left to the table."""
+    staging, (left, bottom, right, top) = finder.staging, finder.margins
+    direction = _SIDE if flat else replace(OVERVIEW, azimuth=8, elevation=24)
+    shot = _framing(direction, finder.row.tobytes(), finder.aspect, (left + 0.1, bottom, right, top - 0.25), None)
+    return replace(shot, aim=tuple(shot.aim + pose.home - staging.home))
 
 
 def _chase(finder: Viewfinder, pose: Pose, flat: bool) -> Shot:

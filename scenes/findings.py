@@ -3,6 +3,7 @@
 from physics.trajectory import Trajectory
 from scenes import words
 from scenes.figures import figure_of
+from scenes.line_up import entrants
 
 
 def findings(run: Trajectory) -> dict[str, str]:
@@ -25,6 +26,8 @@ def findings(run: Trajectory) -> dict[str, str]:
         rows["Peak kinetic energy"] = f"{words.figures(collapse.kinetic.max())} J"
     if run.debris and (run.rescue or not collapse):
         rows["Pieces shifted"] = f"{summary.pieces_shifted} of {run.debris.pile.loose} loose"
+    for name, _, own in entrants(run) if run.beside else ():
+        rows[f"Off course: {name}"] = words.length(own.off_course.max()) + ", and fell" * (own.robot.outcome == "fell")
     if len(summary.peak_storey_drifts_m) > 1:
         worst = summary.peak_storey_drifts_m / run.structure.heights
         rows["Worst storey"] = f"{100 * worst.max():.2g}% in {worst.argmax() + 1}"

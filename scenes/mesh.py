@@ -31,6 +31,9 @@ class Mesh:
     def widened(self, factor: float) -> Self:
         return replace(self, points=self.points * (factor, factor, 1))
 
+    def widened_along_x(self, factor: float) -> Self:
+        return replace(self, points=self.points * (factor, 1, 1))
+
     def without_edges(self) -> Self:
         return replace(self, edges=_NO_EDGES)
 
@@ -175,6 +178,23 @@ def lathe(profile: ArrayLike, colour: Colour, sides: int = 20, arc: tuple[float,
 def ball(middle: ArrayLike, radius: float, colour: Colour, sides: int = 14) -> Mesh:
     angles = np.linspace(0, np.pi, sides // 2 + 2)
     return lathe(radius * np.column_stack([np.sin(angles), -np.cos(angles)]), colour, sides).moved(middle)
+
+
+def wire(path: Floats, radius: float, colour: Colour, sides: int = 6) -> Mesh:
+    """A round one, along a path that never runs in one odd direction, from which its rings are measured."""
+    along = _unit(np.gradient(path, axis=0))
+    across = _unit(_cross(along, np.array([0.9, 0.33, 0.28])))[:, None]
+    angles = np.linspace(0, 2 * np.pi, sides + 1)[:, None]
+    outward = np.cos(angles) * across + np.sin(angles) * _cross(along[:, None], across)
+    return sheet(path[:, None] + radius * outward, colour, outward).without_edges()
+
+
+def arrow(radius: float, colour: Colour) -> Mesh:
+    """From x = 0 to 1, with its head from 0.5 on."""
+    shaft = cylinder((0, 0, 0), (0.5, 0, 0), radius, colour, sides=8)
+    return (
+        join([shaft, cylinder((0.5, 0, 0), (1, 0, 0), 2.86 * radius, colour, tip=0, sides=8)]).unlit().without_edges()
+    )
 
 
 def segments(ends: ArrayLike, colour: Colour) -> Mesh:

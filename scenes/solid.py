@@ -211,11 +211,11 @@ class Blot:
 class Shadow:
     """A solid, flattened along the sun's rays onto a plane."""
 
-    def __init__(self, caster: Solid, order: Order) -> None:
+    def __init__(self, caster: Solid, order: Order, *, closed: bool = True) -> None:
         self._caster, self.order = caster, order
         self.actors = (_actor(caster.surface, order),)
         self.actors[0].GetMapper().ScalarVisibilityOff()
-        self.actors[0].GetProperty().BackfaceCullingOn()  # the sunlit faces alone give the whole shadow
+        self.actors[0].GetProperty().SetBackfaceCulling(closed)  # then its sunlit faces alone give the whole shadow
         self._bounds: list[vtkPlane] = []
 
     def show(

@@ -30,7 +30,7 @@ class Stage:
         self.shot: Shot | None = None
         self.text_boxes: list[Rectangle] = []
         self._closeup = CloseUp(renderer)
-        self._labels = LabelSheet(renderer, capacity=16)
+        self._labels = LabelSheet(renderer, capacity=24)
         self._note, self._legend = Sticker(renderer), Sticker(renderer)
         self._pose: Pose | None = None
         self._finder: Viewfinder | None = None
@@ -97,7 +97,11 @@ class Stage:
         view = self.staging.view
         if self._finder is None or self._finder_for != (size, em, deep):
             camera = self.staging.camera_at(deep)
-            near = camera in _NEAR_CAMERAS or (camera == "rubble" and not self.staging.trajectory.rescue)
+            near = (
+                camera in _NEAR_CAMERAS
+                or self.staging.in_line_up
+                or (camera == "rubble" and not self.staging.trajectory.rescue)
+            )
             inset = inset_box(size, em) if view.layers.closeup and not (near or view.mode_shape) else None
             margins = (
                 0.8 * em / size[0],
@@ -121,7 +125,7 @@ class Stage:
             note = shortened(self.staging.note, size[0] - 2 * em, em)
             taken.append(self._note.show(tag(note, em, theme.muted, plate), gap, gap))
         self._legend.hide()
-        if legend := self.cast.building.legend(em) or self.cast.mission.legend(em):
+        if legend := self.cast.legend(em):
             taken.append(self._legend.show(legend, gap, size[1] - gap - legend.height))
         camera = self.staging.camera_at(pose.depth)
         lettered = self.staging.view.layers.labels and pose.depth in (0, 1) and camera != "eye"

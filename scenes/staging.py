@@ -17,6 +17,7 @@ from physics.trajectory import Instant, Trajectory
 from physics.units import Floats
 from scenes.figures import figure_of
 from scenes.figures.figure import Figure
+from scenes.line_up import places
 from scenes.mesh import rotation
 from scenes.theme import THEMES, Theme
 from scenes.view import View
@@ -50,6 +51,7 @@ class Staging:
     trajectory: Trajectory
     view: View
     exaggeration: float
+    place: tuple[float, ...] | None = None  # on its floor, of a robot that stands beside the run's own
 
     @property
     def theme(self) -> Theme:
@@ -91,7 +93,7 @@ class Staging:
     @property
     def shows_slab(self) -> bool:
         """It is there for a rover to be measured against."""
-        wanted = self.view.layers.rubble and self.figure.shows_forces
+        wanted = self.view.layers.rubble and self.figure.shows_forces and not self.in_line_up
         return self.on_slope or (wanted and not self.trajectory.debris)
 
     @cached_property
@@ -136,8 +138,29 @@ class Staging:
         if self.on_slope:
             return np.array([self.ramp_foot, 0, 0]) + self.surface[:, 0] * self.way_up
         if self.floor == 0:
-            return np.array([-(self.half + 1.2 + self.robot_size) * self.trajectory.structure.isolated, 0, 0])
-        return np.array([0, 0, self.elevations[self.floor]])
+            outside = self.half + (3.5 if self.in_line_up else 1.2 + self.robot_size)
+            return self._place + np.array([-outside * self.trajectory.structure.isolated, 0, 0])
+        return self._place + np.array([0, 0, self.elevations[self.floor]])
+
+    @cached_property
+    def _place(self) -> Floats:
+        return places(self.trajectory)[0] if self.place is None else np.array(self.place)
+
+    def floor_middle(self, pose: Pose) -> Floats:
+        return pose.home - self._place
+
+    @property
+    def in_line_up(self) -> bool:
+        return bool(self.trajectory.beside or self.place)
+
+    @cached_property
+    def beside(self) -> list["Staging"]:
+        others = zip(self.trajectory.beside, places(self.trajectory)[1:], strict=True)
+        return [replace(self, trajectory=run, place=tuple(place)) for run, place in others]
+
+    @property
+    def shows_forces(self) -> bool:
+        return self.figure.shows_forces and not (self.in_line_up or self.view.mode_shape)
 
     @property
     def top(self) -> float:
@@ -253,7 +276,9 @@ class Staging:
             period = self.trajectory.structure.periods[mode - 1]
             return f"Mode {mode}, period {period:.3g} s: its shape only, not to scale in size or time"
         lowered = f", lowered from ×{self.view.exaggeration:g}" if self.exaggeration < self.view.exaggeration else ""
-        return f"Drift drawn ×{self.exaggeration:g}{lowered}{self.figure.note}"
+        return (
+            f"Drift drawn ×{self.exaggeration:g}{lowered}{''.join({own.figure.note for own in (self, *self.beside)})}"
+        )
 
     def pose(self, time: float, depth: float) -> Pose:
         instant = self._mode_instant(time) if self.view.mode_shape else self.trajectory.at(time)

@@ -26,6 +26,7 @@ GraphName = Literal[
     "plan",
     "mechanism",
     "theory",
+    "sensitivity",
     "off-course",
     "runout",
     "front",
@@ -160,7 +161,9 @@ def suited_view(scenario: Scenario) -> dict[str, Any]:
     # However fast its mechanism, a whole run plays within about a minute.
     pace = min(1.0, max(figure.pace, (scenario.duration or 2 * SYNTHETIC_DURATION) / 80))
     speed = next(float(speed) for speed in USUAL_SPEEDS if speed >= 0.99 * pace)
-    view = {"graphs": figure.graphs, "camera": figure.camera, "side_camera": figure.camera, "speed": speed}
+    idle = "grip" if scenario.ground.pga == 0 and not figure.shows_forces else ""
+    graphs = tuple(name for name in figure.graphs if name != idle)
+    view = {"graphs": graphs, "camera": figure.camera, "side_camera": figure.camera, "speed": speed}
     if scenario.mission.survivor != "none":
         return view | {"side_camera": "rubble"}
     if scenario.beside:

@@ -22,14 +22,20 @@ STATES = {
 
 def length_unit(size: float) -> tuple[str, float]:
     """The unit that suits lengths up to `size` metres, and how many of it make a metre."""
+    if 0 < size < 2e-4:
+        return "µm", 1e6
     return ("m", 1.0) if size >= 1 else ("mm", 1000.0) if 0 < size < 0.01 else ("cm", 100.0)
 
 
 def length(metres: float, size: float | None = None, *, signed: bool = False) -> str:
     """A length in the unit that suits `size`, so that a changing value keeps its unit."""
     unit, per_metre = length_unit(abs(metres) if size is None else size)
-    text = f"{metres * per_metre:{'+' if signed else ''}z.{1 if unit == 'cm' else 2}f}"
+    text = f"{metres * per_metre:{'+' if signed else ''}z.{1 if unit in ('cm', 'µm') else 2}f}"
     return f"{text.replace('-', '−')} {unit}"
+
+
+def speed(metres_a_second: float, size: float | None = None) -> str:
+    return f"{length(metres_a_second, max(abs(metres_a_second), 1e-3) if size is None else size)}/s"
 
 
 def figures(value: float) -> str:
@@ -55,7 +61,8 @@ def status(instant: Instant, theme: Theme) -> tuple[str, str]:
         return "COLLAPSED", theme.danger
     if instant.doing:
         word = "wheelspin" if instant.doing == "driving" and instant.contact is Contact.SLIPPING else instant.doing
-        calm = {"wheelspin": theme.robot, "backing up": theme.tilt, "waiting": theme.muted}.get(word, theme.limit)
+        own = {"backing up": theme.tilt, "waiting": theme.muted, "reached": theme.limit}
+        calm = own.get(word, theme.of_contact(instant.contact))
         return word.upper(), theme.danger if word in ENDINGS[1:] else calm
     return STATES[instant.contact].upper(), theme.of_contact(instant.contact)
 

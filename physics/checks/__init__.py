@@ -1,6 +1,6 @@
 """Model checks. Each runs the real solver and compares it with a closed form or a conserved quantity."""
 
-from physics.checks import building, ground, mast, rocking, rover, rubble, slope
+from physics.checks import building, crawlers, ground, mast, rocking, rollers, rover, rubble, slope, wheeled
 from physics.checks.check import Check, Result
 
 CHECKS: tuple[Check, ...] = (
@@ -11,6 +11,9 @@ CHECKS: tuple[Check, ...] = (
     *mast.CHECKS,
     *slope.CHECKS,
     *rubble.CHECKS,
+    *crawlers.CHECKS,
+    *rollers.CHECKS,
+    *wheeled.CHECKS,
 )
 
 __all__ = ["CHECKS", "Check", "Result"]

@@ -1,18 +1,21 @@
 """What a model check is, and the runs that checks are made of."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from physics.ground.samples import Shaking
 from physics.motion import Motion
-from physics.robots.body import body_of
-from physics.robots.footing import Footing
-from physics.robots.riding import driving_of, site_of, step_body
-from physics.robots.rover import Rover
-from physics.robots.setting import State
+from physics.robots.footing import still
+from physics.robots.kinds import ride
+from physics.robots.path import BodyPath
+from physics.robots.robot import Robot
+from physics.robots.rover.body import body_of
+from physics.robots.rover.parameters import Rover
+from physics.robots.rover.riding import driving_of, site_of, step_body
+from physics.robots.rover.setting import State
 from physics.scenario import Scenario, changed
 from physics.simulation import simulate, simulate_on
 from physics.trajectory import Trajectory
@@ -55,6 +58,14 @@ def run_on(dt: float, x: Floats, y: Floats | float = 0.0, z: Floats | float = 0.
     return simulate_on(Shaking(dt, np.column_stack(np.broadcast_arrays(x, y, z))), changed(Scenario(), tables))
 
 
+def ridden(robot: Robot, dt: float, duration: float, floor: Callable[[Floats], Floats] | None = None) -> BodyPath:
+    """On the ground, whose acceleration along x is a function of time, or else none."""
+    footing = still(dt, round(duration / dt))
+    if floor:
+        footing = replace(footing, motion=Motion.from_acceleration(dt, np.outer(floor(footing.time), (1, 0, 0))))
+    return ride(robot, footing)
+
+
 def push(size: float, length: float) -> tuple[float, Floats]:
     """The step and the samples of a rectangular pulse, with stillness after it."""
     dt = 1e-4
@@ -65,8 +76,7 @@ def released(
     rover: Rover, dt: float, duration: float, *, pitch: float = 0.0, bend: float = 0.0, kick: Floats | None = None
 ) -> Floats:
     """The rigid body's history on still ground: from a pitch onto its front wheels, a bent mast, or six velocities."""
-    body, still = body_of(rover), np.zeros((round(duration / dt) + 1, 3))
-    footing = Footing(Motion(dt, still, still), still[:, :2], 0.0, np.inf)
+    body, footing = body_of(rover), still(dt, round(duration / dt))
     (half, _, below), cos, sin = body.points[3], np.cos(pitch), np.sin(pitch)
     drop = 0.0 if kick is None else 0.005  # or a kick into the floor would start it below the surface
     centre = np.array([half - half * cos - below * sin, 0, half * sin - below * cos + drop])
@@ -99,7 +109,10 @@ def threshold(happens: Callable[[float], bool], low: float, high: float, rounds:
 
 
 def swing_period(trajectory: Trajectory, values: Floats, start: float) -> float:
-    """The mean time between the upward zero crossings of `values` after `start`."""
-    rising = np.flatnonzero((values[:-1] < 0) & (values[1:] >= 0) & (trajectory.time[:-1] > start))
-    crossings = (rising + values[rising] / (values[rising] - values[rising + 1])) * trajectory.ground.dt
-    return float(np.diff(crossings).mean())
+    return mean_period(values[trajectory.time > start], trajectory.ground.dt)
+
+
+def mean_period(values: Floats, dt: float) -> float:
+    """The mean time between upward zero crossings."""
+    rising = np.flatnonzero((values[:-1] < 0) & (values[1:] >= 0))
+    return float(np.diff(rising + values[rising] / (values[rising] - values[rising + 1])).mean()) * dt

@@ -5,9 +5,9 @@ from functools import partial
 import numpy as np
 
 from physics.checks.check import Check, released, run_on
-from physics.robots import history as columns
-from physics.robots.mast import Mast
-from physics.robots.rover import Rover
+from physics.robots.rover import history as columns
+from physics.robots.rover.mast import Mast
+from physics.robots.rover.parameters import Rover
 from physics.units import Floats
 
 _BARE = {"length": 1.0, "payload": 0.0, "stiffness": 259.0, "density": 0.235}

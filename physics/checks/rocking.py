@@ -5,9 +5,9 @@ from functools import cache, partial
 import numpy as np
 
 from physics.checks.check import Check, released, run, run_on, threshold
-from physics.robots import history as columns
 from physics.robots.path import Contact
-from physics.robots.rover import Rover
+from physics.robots.rover import history as columns
+from physics.robots.rover.parameters import Rover
 from physics.units import GRAVITY, Floats
 
 _BLOCK = {"wheelbase": 0.4, "com_height": 0.6, "floor": 0}

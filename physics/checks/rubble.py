@@ -8,7 +8,7 @@ import numpy as np
 from physics.checks.check import Check, threshold
 from physics.checks.rover import steady_slip
 from physics.progress import unwatched
-from physics.robots.rover import Rover
+from physics.robots.rover.parameters import Rover
 from physics.rubble.collapse import LAWS, Collapse, collapse, published_runout
 from physics.rubble.parameters import Column, Rubble
 from physics.rubble.pieces import Pile, broken

@@ -11,12 +11,12 @@ from physics.rescue.parameters import NO_KEY, Mission
 from physics.rescue.pilots import Keys, Planner
 from physics.rescue.record import UNDER_WAY, Rescue
 from physics.rescue.route import Terrain, survey
+from physics.robots.finishing import floor_signals
 from physics.robots.path import BodyPath, Contact, Signal, matrices_of
-from physics.robots.rover import Rover
+from physics.robots.rover.parameters import Rover
 from physics.rubble.engine import World
 from physics.rubble.pieces import Debris, Pile
 from physics.rubble.settling import TICK, gravities_of
-from physics.units import GRAVITY
 
 _OPEN_GROUND = 1.0  # m between the rubble's foot and the robot, or the survivor
 _ARMS_LENGTH = 0.7  # m from the robot's front axle
@@ -163,9 +163,7 @@ class Attempt:
         signals = {
             name: Signal(unit, np.full(samples, first[7 + index])) for index, (name, unit) in enumerate(_UNITS.items())
         }
-        demand = self._ground.acceleration.T / GRAVITY
-        signals |= {f"demand_{axis}": Signal("g", values) for axis, values in zip("xyz", demand, strict=True)}
-        signals["friction_limit"] = Signal("g", self._rover.friction * np.maximum(1 + demand[2], 0))
+        signals |= floor_signals(self._rover, self._ground.acceleration)
         position, orientation = np.zeros((samples, 3)), np.tile(first[3:7], (samples, 1))
         return BodyPath(position, orientation, np.zeros(samples, np.int8), signals, 0, 0, (0, 0))
 

@@ -16,8 +16,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from physics.robots.body import WHEELS
-from physics.robots.rover import Rover
+from physics.robots.rover.body import WHEELS
+from physics.robots.rover.parameters import Rover
 from physics.rubble.climbing import climb
 from physics.rubble.parameters import LANE, Rubble
 from physics.rubble.pieces import Pile

@@ -18,6 +18,10 @@ class Footing:
     length: float = 0.0  # m, of that slope
 
     @property
+    def time(self) -> Floats:
+        return np.arange(len(self.drift)) * self.motion.dt
+
+    @property
     def surface(self) -> Floats:
         """Columns: up the slope, across it, and away from it."""
         cos, sin = np.cos(self.slope or 0), np.sin(self.slope or 0)
@@ -32,3 +36,9 @@ class Footing:
         return Motion(
             motion.dt, motion.velocity @ self.surface + steady * time, motion.acceleration @ self.surface + steady
         )
+
+
+def still(dt: float, steps: int) -> Footing:
+    """Level ground without end, at rest."""
+    nothing = np.zeros((steps + 1, 3))
+    return Footing(Motion(dt, nothing, nothing), nothing[:, :2], 0.0, np.inf)

@@ -5,14 +5,26 @@ from typing import Any
 
 from physics.errors import InputError, listing, suggestion
 from physics.parameters import declarations, flatten, validated
-from physics.robots import riding
+from physics.robots import bellow, capsule, differential, legged, omniwheel, rollers, rotor, tripod
 from physics.robots.footing import Footing
 from physics.robots.path import BodyPath
 from physics.robots.robot import Robot
-from physics.robots.rover import Rover
+from physics.robots.rover import riding
+from physics.robots.rover.parameters import Rover
 
 KINDS: dict[str, tuple[type[Robot], Callable[[Any, Footing], BodyPath]]] = {
     "rover": (Rover, riding.ride),
+    "capsule": (capsule.Capsule, capsule.ride),
+    "vibro-impact": (capsule.VibroImpact, capsule.ride),
+    "rotor": (rotor.Rotor, rotor.ride),
+    "bellow": (bellow.Bellow, bellow.ride),
+    "legged": (legged.Legged, legged.ride),
+    "ball": (rollers.Ball, rollers.ride),
+    "disk": (rollers.Disk, rollers.ride),
+    "rattleback": (rollers.Rattleback, rollers.ride),
+    "tripod": (tripod.Tripod, tripod.ride),
+    "differential": (differential.Differential, differential.ride),
+    "omniwheel": (omniwheel.Omniwheel, omniwheel.ride),
 }
 
 

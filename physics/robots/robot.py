@@ -1,9 +1,11 @@
 """What the `[robot]` table of every kind holds."""
 
 import math
-from typing import Annotated, Literal
+from collections.abc import Mapping
+from typing import Annotated, ClassVar, Literal
 
 from physics.parameters import Parameter, Table
+from physics.robots.path import Contact
 
 KindName = Literal[
     "rover",
@@ -29,6 +31,7 @@ Friction = Annotated[
 
 
 class Robot(Table):
+    words: ClassVar[Mapping[Contact, str]] = {}  # for the states that it has a word of its own for
     kind: Kind = "rover"
     friction: Friction = 0.6
     floor: Annotated[

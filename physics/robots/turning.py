@@ -26,6 +26,11 @@ def cross(a: Vector, b: Vector) -> Vector:
 
 
 @_compiled
+def plus(a: Vector, b: Vector, times: float) -> Vector:
+    return a[0] + times * b[0], a[1] + times * b[1], a[2] + times * b[2]
+
+
+@_compiled
 def unit(a: Vector) -> Vector:
     scale = 1 / np.sqrt(dot(a, a))
     return a[0] * scale, a[1] * scale, a[2] * scale

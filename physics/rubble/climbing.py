@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from physics.robots.path import BodyPath
-from physics.robots.rover import Rover
+from physics.robots.rover.parameters import Rover
 from physics.rubble.parameters import Rubble
 from physics.units import GRAVITY, Floats
 

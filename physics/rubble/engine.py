@@ -8,9 +8,9 @@ import mujoco
 import numpy as np
 
 from physics.errors import InputError
-from physics.robots.body import WHEELS
-from physics.robots.drive import DRIVEN_AXLES
-from physics.robots.rover import Rover
+from physics.robots.rover.body import WHEELS
+from physics.robots.rover.drive import DRIVEN_AXLES
+from physics.robots.rover.parameters import Rover
 from physics.rubble.pieces import Material, Pile
 from physics.units import GRAVITY, Floats
 

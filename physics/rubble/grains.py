@@ -10,7 +10,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from physics.robots.turning import Vector, cross, dot
+from physics.robots.turning import Vector, cross, dot, plus
 from physics.units import Floats
 
 STIFFNESS, DAMPING = 2000.0, 11.0
@@ -74,11 +74,6 @@ def step_grains(grains: Grains, laws: Laws, gravities: Floats, h: float) -> None
                 poses[i, 4 + axis] += h / 2 * (w * spin[axis] + across[axis])
 
 
-@njit(cache=True, nogil=True, fastmath=True, inline="always")
-def _less(a: Vector, b: Vector, times: float = 1.0) -> Vector:
-    return a[0] - times * b[0], a[1] - times * b[1], a[2] - times * b[2]
-
-
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy", inline="always")
 def _touch(
     poses: Floats,
@@ -116,7 +111,7 @@ def _touch(
         velocities[i, 2] - other * velocities[j, 2],
     )
     parting = dot(travel, normal)
-    slip = _less(_less(travel, cross(rims, normal)), normal, parting)
+    slip = plus(plus(travel, cross(rims, normal), -1.0), normal, -parting)
     load = max(STIFFNESS * (reach - distance) - DAMPING * parting, 0.0) if distance < reach else 0.0
 
     spin = (
@@ -127,7 +122,7 @@ def _touch(
     friction, rolling = (laws.friction, laws.rolling) if other else (_FLOOR_FRICTION, max(laws.rolling, _FLOOR_ROLLING))
     pull = _capped(springs, i, slot, 0, slip, normal, 2 / 7 * STIFFNESS, friction * load, h)
     moment = _capped(springs, i, slot, 3, spin, (0.0, 0.0, 0.0), STIFFNESS / 40, rolling * own * load, h)
-    pull = _less(pull, slip, 0.1 * laws.viscous)
+    pull = plus(pull, slip, -0.1 * laws.viscous)
     push, twist = load - laws.bond - laws.viscous * parting, cross(pull, normal)
     for axis in range(3):
         force = push * normal[axis] + pull[axis]
@@ -142,14 +137,14 @@ def _capped(
     springs: Floats, i: int, slot: int, at: int, rate: Vector, normal: Vector, stiffness: float, most: float, h: float
 ) -> Vector:
     """The force of a damped spring, across `normal`, that gives way at `most`."""
-    stretch = _less((springs[i, slot, at], springs[i, slot, at + 1], springs[i, slot, at + 2]), rate, -h)
-    stretch = _less(stretch, normal, dot(stretch, normal))
-    damped = _less(stretch, rate, -DAMPING / STIFFNESS)
+    stretch = plus((springs[i, slot, at], springs[i, slot, at + 1], springs[i, slot, at + 2]), rate, h)
+    stretch = plus(stretch, normal, -dot(stretch, normal))
+    damped = plus(stretch, rate, DAMPING / STIFFNESS)
     size = stiffness * np.sqrt(dot(damped, damped))
     if size > most:
-        stretch = damped = _less(damped, damped, 1 - most / size)
+        stretch = damped = plus(damped, damped, most / size - 1)
     springs[i, slot, at], springs[i, slot, at + 1], springs[i, slot, at + 2] = stretch
-    return _less((0.0, 0.0, 0.0), damped, stiffness)
+    return plus((0.0, 0.0, 0.0), damped, -stiffness)
 
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy", inline="always")

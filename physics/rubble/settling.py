@@ -13,20 +13,21 @@ from physics.units import Floats
 
 STEPS_A_TICK = 10
 TICK = STEPS_A_TICK * STEP  # s between the pieces' recorded places, and between a driver's commands
-_CALMED_TICKS, _MOST_SETTLING_TICKS, _CALMING = 30, 200, 0.8
+_CALMED_TICKS, _MOST_SETTLING_TICKS, _CALMING = 22, 200, 0.8
+_TREMOR = 0.8  # m/s²
 _AT_REST = 0.005  # m/s and rad/s
 _MOST_POSES = 12_000_000
 
 
 def settled(pile: Pile, friction: float, progress: Progress) -> Pile:
-    """At first the pieces sink as through water, so that none bounces far."""
+    """At first the pieces sink as through water, so that none bounces far. A tremor frees those that barely hold."""
     world, still = World(pile, friction), np.tile(DOWN, (STEPS_A_TICK, 1))
     for tick in range(_MOST_SETTLING_TICKS):
         progress(0, 1)
-        world.step(still)
+        world.step(still + _TREMOR * (tick < 2 * _CALMED_TICKS) * np.array([np.cos(tick / 3), np.sin(tick / 3), 0]))
         if tick < _CALMED_TICKS:
             world.data.qvel *= _CALMING
-        elif np.abs(world.data.qvel).max(initial=0) < _AT_REST:
+        elif tick > 2 * _CALMED_TICKS and np.abs(world.data.qvel).max(initial=0) < _AT_REST:
             break
     return pile.moved(world.pieces)
 

@@ -45,6 +45,7 @@ class Figure(ABC):
     camera: ClassVar[str] = "follow"  # by default, in both views
     shows_forces: ClassVar[bool] = False  # the plumb line, the arrows and the wheels' loads of a rover
     note: ClassVar[str] = ""  # on anything that is not drawn true
+    room: ClassVar[float] = 1.6  # how widely the camera that follows it frames it
     size: float  # m, across
     height: float  # m
     pivot: float = 0.0  # m: the usual height of the point that its path follows
@@ -92,6 +93,10 @@ class Figure(ABC):
     def eye(self, signals: Signals) -> tuple[float, float, float]:
         """Where its camera is, in its own axes."""
         return 0.6 * self.size, 0, self.height
+
+    def course(self, run: Trajectory) -> Floats | None:
+        """(points, 2): a line on the floor that it is meant to follow."""
+        return None
 
     def corners(self) -> Floats | None:
         """The points with which the physics touches the floor, if the shape does not touch with the same."""

@@ -6,8 +6,8 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from physics.robots.body import WHEELS
-from physics.robots.rover import Rover
+from physics.robots.rover.body import WHEELS
+from physics.robots.rover.parameters import Rover
 from physics.trajectory import Instant, Trajectory
 from physics.units import Floats
 from scenes import words

@@ -6,8 +6,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from physics.robots.body import WHEELS
-from physics.robots.rover import Rover
+from physics.robots.rover.body import WHEELS
+from physics.robots.rover.parameters import Rover
 from physics.units import Floats
 from scenes import mesh
 from scenes.figures.figure import Signals

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterable
 
 from physics.trajectory import Trajectory
+from scenes import line_up
 from scenes.figures import figure_of
-from scenes.graphs import collapse, histories, plan, response, storeys
+from scenes.graphs import collapse, histories, mechanisms, plan, response, storeys
 from scenes.graphs.chart import Chart, absent
 from scenes.view import GraphName
 
@@ -16,12 +17,13 @@ GRAPHS: dict[GraphName, tuple[str, Callable[[Trajectory], Chart] | None]] = {
     "slope": ("Climbable slope", None),
     "tilt": ("Tilt", None),
     "regimes": ("Rest, slide or rock", None),
-    "travel": ("Way travelled", None),
+    "travel": ("Way travelled", mechanisms.travel),
     "mast": ("Swing of the mast", None),
     "plan": ("Path from above", plan.plan),
     "mechanism": ("The robot's mechanism", None),
     "theory": ("The robot beside its theory", None),
-    "off-course": ("How far the shaking throws it off course", None),
+    "sensitivity": ("Its speed against a second parameter", None),
+    "off-course": ("How far the shaking throws it off course", line_up.off_course),
     "runout": ("Runout and the published laws", collapse.runout),
     "front": ("Front and energy of a collapse", collapse.front),
     "deposit": ("Deposit of a collapse", collapse.deposit),

@@ -87,6 +87,7 @@ class Chart:
     title: str
     x: Scale
     plots: tuple[Plot, ...]  # from the top down, on one x scale
+    true_to_scale: bool = False  # a map, whose two scales are widened until they match
 
     @property
     def keyed(self) -> bool:

@@ -36,7 +36,8 @@ class Field:
             return
         paths = {index: self._evenly(trace) for index, trace in traces.items()}
         dots = [mark for mark in marks if isinstance(mark, Dot)]
-        self._obstacles = np.vstack([*paths.values(), *(self._place(dot) + 0.3 * self._size * _AROUND for dot in dots)])
+        around_dots = (self._place(dot) + 0.3 * self._size * _AROUND for dot in dots)
+        self._obstacles = np.vstack([np.zeros((0, 2)), *paths.values(), *around_dots])
         self.labels = []
         for dot in sorted(dots, key=lambda dot: dot.colour != "ghost"):
             self._dot(pen, dot)

@@ -1,10 +1,10 @@
 """One chart in one rectangle, in three layers: its axes, its marks, and its cursor."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from scenes.graphs.chart import Band, Chart, Curve, Mark
+from scenes.graphs.chart import Band, Chart, Curve, Mark, Scale
 from scenes.graphs.marks import Field
 from scenes.graphs.pen import Pen
 from scenes.graphs.ruler import Ruler
@@ -35,9 +35,14 @@ class Panel:
         heights = shares / shares.sum() * max(ceiling - floor - gap * (len(shares) - 1), len(shares))
         tops = ceiling - np.cumsum(heights + gap) + heights + gap
         ys = [Ruler(plot.y, top - height, top) for plot, top, height in zip(chart.plots, tops, heights, strict=True)]
+        across = chart.x
+        if chart.true_to_scale:
+            across, upright = _matched(across, ys[0].scale, (self._right - self._left - 4.6 * small) / heights[0])
+            ys = [replace(ys[0], scale=upright)]
         self._y_ticks = [_at_least_two(y, 1.9 * small, 1.1 * small) for y in ys]
         widest = max((width_of(text, small) for ticks in self._y_ticks for _, text in ticks), default=0)
-        x = Ruler(chart.x, self._left + 1.6 * small + max(widest, 1.3 * small), self._right - 0.4 * em)
+        widest = max(widest, round((2.6 if chart.true_to_scale else 1.3) * small))
+        x = Ruler(across, self._left + 1.6 * small + widest, self._right - 0.4 * em)
         self.fields = [Field(x, y, small) for y in ys]
 
     def _key_rows(self, y: float) -> list[tuple[Curve | Band, float, float]]:
@@ -134,3 +139,15 @@ def _named(ruler: Ruler, value: float, label: str = "") -> str:
 def _at_least_two(ruler: Ruler, spacing: float, tightest: float) -> list[tuple[float, str]]:
     ticks = ruler.ticks(spacing)
     return ticks if len(ticks) >= 2 else ruler.ticks(tightest)
+
+
+def _matched(x: Scale, y: Scale, aspect: float) -> tuple[Scale, Scale]:
+    """With one unit, and as many pixels to it, on both."""
+    height = max(y.high - y.low, (x.high - x.low) / max(aspect, 0.1))
+    size = max(height * aspect, *(abs(end) for scale in (x, y) for end in (scale.low, scale.high)))
+
+    def widened(scale: Scale, span: float) -> Scale:
+        middle = (scale.low + scale.high) / 2
+        return replace(scale, low=middle - span / 2, high=middle + span / 2, sized=1.2 * size)
+
+    return widened(x, height * max(aspect, 0.1)), widened(y, height)

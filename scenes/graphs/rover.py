@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from physics.robots.body import friction_to_rock, lifting_acceleration
 from physics.robots.path import LEAST_ROCKING
+from physics.robots.rover.body import friction_to_rock, lifting_acceleration
 from physics.rubble.climbing import highest_place, progress, starting_place
 from physics.trajectory import Trajectory
 from scenes.graphs.chart import Band, Chart, Curve, Dot, Mark, Note, Plot, Scale, reach

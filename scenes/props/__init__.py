@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from PIL import Image
 from vtkmodules.vtkRenderingCore import vtkActor
 
 from scenes.props.building import BuildingProp
@@ -11,6 +12,7 @@ from scenes.props.earth import EarthProp
 from scenes.props.force_marks import ForceMarks
 from scenes.props.ghost import GhostProp
 from scenes.props.landscape import LandscapeProp
+from scenes.props.line_up import LineUpProp
 from scenes.props.mission import MissionProp
 from scenes.props.pile import PileProp
 from scenes.props.prop import Prop
@@ -30,7 +32,6 @@ class Cast:
     def __init__(self) -> None:
         self.building, self.ghost, self.landscape = BuildingProp(), GhostProp(), LandscapeProp()
         self.robot, self.pile, devices, slab = RobotProp(), PileProp(), DevicesProp(), SlabProp()
-        self.mission = MissionProp()
         yard = YardProp(
             tall=[self.building.frame, self.building.storeys, devices.solid], low=[slab.pile, self.pile.solid]
         )
@@ -38,7 +39,8 @@ class Cast:
         self.props: tuple[Prop, ...] = (
             DriftMarks(),
             self.robot,
-            self.mission,
+            LineUpProp(),
+            MissionProp(),
             self.pile,
             slab,
             EarthProp(),
@@ -82,6 +84,9 @@ class Cast:
             prop for prop in self.props if (with_status if prop is self.robot else of_the_site or prop.labelled_near)
         ]
         return [label for prop in props for label in prop.labels(pose)]
+
+    def legend(self, em: int) -> Image.Image | None:
+        return next(filter(None, (prop.legend(em) for prop in self.props)), None)
 
     def set_pen(self, pixels: float) -> None:
         for prop in (*self.props, self.ghost):

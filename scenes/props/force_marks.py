@@ -4,8 +4,8 @@ from collections.abc import Hashable
 
 import numpy as np
 
-from physics.robots.body import WHEELS, wheel_loads
 from physics.robots.path import Contact
+from physics.robots.rover.body import WHEELS, wheel_loads
 from physics.units import Floats
 from scenes import mesh
 from scenes.mesh import Mesh
@@ -29,7 +29,7 @@ class ForceMarks(Prop):
 
     def load(self, staging: Staging) -> None:
         self.staging = staging
-        if not staging.figure.shows_forces:
+        if not staging.shows_forces:
             return
         super().load(staging)
         longest = max(staging.peak_demand, staging.trajectory.rover.friction)
@@ -42,17 +42,13 @@ class ForceMarks(Prop):
         self._centre.load(_centre_of_mass(0.042 * size))
         self._plumb.load(mesh.dashed((0, 0, 0), (0, 0, -1), 0.03 * size / self._height, theme.ink))
         upward = mesh.rotation(1, -90)
-        self._loads.load(mesh.join([_arrow(0.8 * size, theme.load).turned(upward)] * len(WHEELS)))
+        self._loads.load(mesh.join([mesh.arrow(0.011 * size, theme.load).turned(upward)] * len(WHEELS)))
         for solid, colour in ((self._demand, theme.roof), (self._friction, theme.limit)):
-            solid.load(_arrow(size, colour))
+            solid.load(mesh.arrow(0.014 * size, colour))
 
     def show(self, pose: Pose) -> None:
         staging, layers = self.staging, self.staging.view.layers
-        if (
-            not staging.figure.shows_forces
-            or staging.view.mode_shape
-            or (staging.view.camera == "eye" and pose.depth > 0.5)
-        ):
+        if not staging.shows_forces or (staging.view.camera == "eye" and pose.depth > 0.5):
             return self.hide()
         standing = pose.instant.contact < Contact.TOPPLED
         self._show_plumb(pose, layers.plumb, standing)
@@ -101,13 +97,6 @@ class ForceMarks(Prop):
         arrows = [_stretched(arrow, 2, length * load, 0.07 * size) @ staging.surface.T for load in loads]
         self._loads.reshape((np.array(arrows) + places[:, None]).reshape(-1, 3))
         self._loads.show(pose.depth, pose.robot, visible=visible)
-
-
-def _arrow(size: float, colour: str) -> Mesh:
-    """Along x, with its head from 0.5 to 1."""
-    shaft = mesh.cylinder((0, 0, 0), (0.5, 0, 0), 0.014 * size, colour, sides=8)
-    head = mesh.cylinder((0.5, 0, 0), (1, 0, 0), 0.04 * size, colour, tip=0, sides=8)
-    return mesh.join([shaft, head]).unlit().without_edges()
 
 
 def _stretched(arrow: Floats, axis: int, length: float, head: float) -> Floats:

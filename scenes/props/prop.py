@@ -3,6 +3,8 @@
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterator
 
+from PIL import Image
+
 from scenes.solid import Order, Part, Shadow, Solid
 from scenes.staging import Pose, Staging
 from scenes.stickers import Label
@@ -39,6 +41,10 @@ class Prop(ABC):
 
     def labels(self, pose: Pose) -> list[Label]:
         return []
+
+    def legend(self, em: int) -> Image.Image | None:
+        """For the picture's top left corner."""
+        return None
 
     def rigid_parts(self) -> Iterator[Solid | Part]:
         """What a free-standing model holds of it, as last shown."""

@@ -24,13 +24,15 @@ class RobotProp(Prop):
         self._body = Solid("robot", line_weight=0.7)
         self.solids = (self._body,)
         self._on_floor, self._on_ground = (
-            Shadow(self._body, Order.OUTLINE),
-            Shadow(self._body, Order.PAVING_SHADOW),
+            Shadow(self._body, Order.OUTLINE, closed=False),
+            Shadow(self._body, Order.PAVING_SHADOW, closed=False),
         )
         self.shadows = (self._on_floor, self._on_ground)
 
     def design(self) -> Hashable:
-        return type(self.staging.figure), self.staging.figure.outline
+        """A mechanism's moves read its other parameters too."""
+        figure = self.staging.figure
+        return type(figure), figure.outline if figure.shows_forces else figure.robot
 
     def build(self) -> None:
         self._shape = self.staging.figure.shape(self.staging.theme)
@@ -40,8 +42,9 @@ class RobotProp(Prop):
     def show(self, pose: Pose) -> None:
         staging = self.staging
         moving = [value for name, value in pose.instant.signals.items() if not name.startswith(_OF_THE_FLOOR)]
+        moving += [] if staging.figure.shows_forces else [pose.instant.time]  # a parked rover is never posed twice
         if moving != self._posed_for:
-            self._posed_for, posed = moving, self._shape.posed(pose.instant.signals)
+            self._posed_for, posed = moving, self._shape.posed(pose.instant.signals | {"time": pose.instant.time})
             self._body.reshape(posed.points, posed.normals)
         place, stretch = pose.robot + self._seating(pose), 1 if pose.depth else max(1, 0.5 / staging.robot_size)
         self._body.show(pose.depth, place, pose.robot_turn, visible=not staging.view.mode_shape, stretch=stretch)
@@ -78,7 +81,7 @@ class RobotProp(Prop):
                 pose.depth, colour, pose.home[2] - rise * pose.home[0] + 0.005, slab + pose.ground[:2], rise
             )
         elif staging.floor and not on_the_ground:
-            slab = pose.home[:2] + np.array([[-staging.half], [staging.half]])
+            slab = staging.floor_middle(pose)[:2] + np.array([[-staging.half], [staging.half]])
             self._on_floor.show(
                 pose.depth,
                 floor_colour(staging, staging.floor),
@@ -88,7 +91,7 @@ class RobotProp(Prop):
 
     def labels(self, pose: Pose) -> list[Label]:
         staging = self.staging
-        if staging.view.mode_shape:
+        if staging.view.mode_shape or staging.in_line_up:
             return []
         word, colour = words.status(pose.instant, staging.theme)
         text = "building collapsed" if pose.instant.collapsed else words.robot_is(word)

@@ -4,28 +4,28 @@ import math
 from collections.abc import Hashable
 
 import numpy as np
+from PIL import Image
 
 from scenes import mesh, words
+from scenes.lettering import tag
 from scenes.props.building import floor_colour
 from scenes.props.prop import Prop
 from scenes.solid import Order, Solid
 from scenes.staging import Pose, Staging
-from scenes.stickers import Label
 from scenes.theme import mix
 
 _POINTS = 600
-_GRID_LINES = 24  # to each side
+_GRID_LINES = 40  # to each side
 
 
 class TrailProp(Prop):
-    labelled_near = True
-
     def __init__(self) -> None:
         self._start = Solid("starting mark", Order.OUTLINE, line_weight=1.2)
         self._trail = Solid("trail", Order.OUTLINE, line_weight=2.6)
         self._grid = Solid("floor grid", Order.OUTLINE, line_weight=0.7)
         self._ticks = Solid("floor ruler", Order.OVER, line_weight=0.9)
-        self.solids = (self._start, self._trail, self._grid, self._ticks)
+        self._course = Solid("course", Order.OUTLINE, line_weight=1.6)
+        self.solids = (self._course, self._start, self._trail, self._grid, self._ticks)
 
     def design(self) -> Hashable:
         return type(self.staging.figure), self.staging.figure.outline, self.staging.floor
@@ -38,6 +38,9 @@ class TrailProp(Prop):
         travelled = np.cumsum(np.linalg.norm(np.diff(along, axis=0, prepend=0), axis=1))
         samples = np.searchsorted(travelled, np.linspace(0, travelled[-1], _POINTS))
         self._times, self._points = trajectory.time[samples], along[samples]
+        course = staging.figure.course(trajectory)
+        dashes = mesh.EMPTY if course is None else mesh.segments(np.pad(course, ((0, 0), (0, 1))), staging.theme.limit)
+        self._course.load(dashes)
 
     def build(self) -> None:
         staging, theme, size = self.staging, self.staging.theme, self.staging.robot_size
@@ -48,10 +51,11 @@ class TrailProp(Prop):
         posts = [
             mesh.dashed((end, 0, 0), (end, 0, 0.6 * staging.robot_height), 0.04 * size, theme.muted) for end in (-x, x)
         ]
-        self._start.load(mesh.join(footprint + posts))
+        dot = [mesh.segments(0.12 * size * np.array([[(-1, 0, 0), (1, 0, 0)], [(0, -1, 0), (0, 1, 0)]]), theme.ink)]
+        self._start.load(mesh.join(footprint + posts if staging.figure.shows_forces else dot))
         self._trail.load(mesh.polyline(np.zeros((_POINTS, 3)), theme.robot))
-        decade = 10 ** math.floor(math.log10(size / 4))
-        self._spacing = decade * next(step for step in (1, 2, 5, 10) if decade * step >= size / 4)
+        decade = 10 ** math.floor(math.log10(size / 7))
+        self._spacing = decade * next(step for step in (1, 2, 5, 10) if decade * step >= size / 7)
         places, reach = self._spacing * np.arange(-_GRID_LINES, _GRID_LINES + 1), self._spacing * _GRID_LINES
         lines = [[(at, -reach, 0), (at, reach, 0)] for at in places] + [
             [(-reach, at, 0), (reach, at, 0)] for at in places
@@ -61,7 +65,7 @@ class TrailProp(Prop):
 
     def show(self, pose: Pose) -> None:
         staging, view = self.staging, self.staging.view
-        if view.mode_shape or staging.trajectory.rescue:
+        if view.mode_shape or staging.trajectory.rescue or staging.in_line_up:
             return self.hide()
         self._show_trail(pose, view.layers.trail and not (view.camera == "eye" and pose.depth > 0.5))
         return self._show_grid(pose, view.layers.grid and not staging.figure.shows_forces)
@@ -69,6 +73,7 @@ class TrailProp(Prop):
     def _show_trail(self, pose: Pose, visible: bool) -> None:
         staging, instant, surface, size = self.staging, pose.instant, self.staging.surface, self.staging.robot_size
         self._start.show(pose.depth, pose.home + 0.004 * size * surface[:, 2], surface, visible=visible)
+        self._course.show(pose.depth, pose.home + 0.005 * size * surface[:, 2], visible=visible)
         points = self._points.copy()
         points[int(np.searchsorted(self._times, instant.time, side="right")) :] = instant.position @ surface * (1, 1, 0)
         # It ends where the floor or the slope does.
@@ -92,10 +97,9 @@ class TrailProp(Prop):
                 pose.depth, np.add(pose.home, (0, 0, 0.003 * staging.robot_size)), visible=visible and near and shown
             )
 
-    def labels(self, pose: Pose) -> list[Label]:
+    def legend(self, em: int) -> Image.Image | None:
         if not (self._grid.visible or self._ticks.visible):
-            return []
-        size, (unit, per_metre) = self.staging.robot_size, words.length_unit(self._spacing)
-        under = pose.foot * (1, 1, 0) + (0, -0.6 * size * pose.depth, pose.home[2] - 0.07 * size)
-        text = f"{'grid' if pose.depth else 'marks every'} {self._spacing * per_metre:g} {unit}"
-        return [Label(text, self.staging.theme.muted, under, ((0, -1), (1, -1)))]
+            return None
+        theme, (unit, per_metre) = self.staging.theme, words.length_unit(self._spacing)
+        text = f"Floor marked every {self._spacing * per_metre:g} {unit}"
+        return tag(text, em, theme.muted, theme.paper + "dc")

@@ -6,7 +6,7 @@ from support import preset_run, run
 
 import physics
 from physics.rescue.route import plan, survey
-from physics.robots.rover import Rover
+from physics.robots.rover.parameters import Rover
 from physics.rubble.engine import DOWN, World
 from physics.rubble.heap import heap
 from physics.rubble.parameters import Rubble
@@ -58,7 +58,7 @@ def test_a_drive_by_hand_replays_exactly_from_its_saved_scenario():
     driven = live.finished()
     assert driven.scenario.mission.inputs == ("0.14 w", "2.72 wa", "3.50 s")
     assert driven.at(2.0).position[0] == pytest.approx(0.45 * (2.0 - 0.14 - 0.45 / 2.5 / 2), abs=0.02)
-    assert driven.robot.position[-1, 1] > 0  # A is to the left
+    assert driven.at(3.5).orientation[3] > driven.at(2.7).orientation[3] + 0.05  # A is to the left
     physics.save(driven.scenario, "attempt.toml")
     replayed = physics.simulate(physics.load("attempt.toml"))
     assert replayed.summary == driven.summary

@@ -9,10 +9,10 @@ from support import G, preset_run, run
 from physics import InputError
 from physics.checks.check import released, run_on
 from physics.motion import integrate
-from physics.robots import history as columns
-from physics.robots.body import body_of
 from physics.robots.path import Contact
-from physics.robots.rover import Rover
+from physics.robots.rover import history as columns
+from physics.robots.rover.body import body_of
+from physics.robots.rover.parameters import Rover
 
 BASES, HEIGHTS = st.floats(0.25, 0.8), st.floats(0.5, 1.2)
 

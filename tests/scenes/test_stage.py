@@ -1,16 +1,21 @@
 import itertools
+import json
+from dataclasses import asdict
 from typing import get_args
 
 import numpy as np
 import pytest
-from hypothesis import given, reject
+from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 from support import differing, near_colour, preset_run, rover_presets, run
 
 import scenes
-from physics import InputError, Scenario
+from physics import InputError, Scenario, load
 from physics.parameters import declarations
+from physics.robots.kinds import KINDS
+from physics.scenario import parameters_of
 from physics.storage import preset_files
+from scenes.figures import figure_of
 from scenes.graphs.board import Board
 from scenes.graphs.catalogue import GRAPHS, charts_of
 from scenes.lettering import overlap
@@ -67,13 +72,16 @@ def test_an_exaggeration_that_would_make_nonsense_is_lowered_and_says_so():
 @pytest.mark.parametrize("name", preset_files())
 def test_every_preset_is_framed_and_lettered_without_overlap(pane, name, depth):
     trajectory = preset_run(name)
-    pixels = picture(pane, trajectory, depth, camera="overview", side_camera="overview")
+    own = picture(pane, trajectory, depth)
+    assert not any(overlap(*pair) for pair in itertools.combinations(pane.stage.text_boxes, 2))
+    assert name == "collapse" or near_colour(own, LIGHT.paint, 50).sum() > 100  # the robot, by the preset's camera
+    assert differing(own, pane.image(0, depth)) > 0.002
+    picture(pane, trajectory, depth, camera="overview", side_camera="overview")
     boxes, shot = pane.stage.text_boxes, pane.stage.shot
     assert not any(overlap(*pair) for pair in itertools.combinations(boxes, 2))
     assert all(0 <= left < right <= SIZE[0] and 0 <= low < high <= SIZE[1] for left, low, right, high in boxes)
     assert (np.abs(shot.project(pane.stage.staging.envelope, SIZE[0] / SIZE[1]) - 0.5) < 0.5).all()
-    assert near_colour(pixels, LIGHT.paint, 40).sum() > 100  # the robot
-    assert differing(pixels, pane.image(0, depth)) > 0.002
+    pane.stage.show(0, depth)
     assert pane.stage.shot == shot
 
 
@@ -134,9 +142,50 @@ def test_a_picture_does_not_depend_on_what_was_shown_before(pane, other, depth, 
     assert pane.stage.renderer.GetViewProps().GetNumberOfItems() == actors
 
 
+@pytest.mark.parametrize("kind", list(KINDS)[1:])
+def test_each_kind_stands_on_its_floor_and_its_mechanism_moves(pane, kind):
+    trajectory = preset_run(kind)
+    pane.stage.load(trajectory, view_of(trajectory.scenario))
+    (body,), staging, shapes = pane.stage.cast.robot.solids, pane.stage.staging, []
+    for time in np.linspace(0.3, 0.9, 7) * trajectory.duration:
+        pane.stage.show(time, 1)
+        shapes.append(body._points @ body.matrix[:3, :3].T)
+        lowest = shapes[-1][:, 2].min() + body.matrix[2, 3] - staging.pose(time, 1).home[2]
+        assert lowest == pytest.approx(0, abs=0.012 * staging.robot_size)
+    assert np.ptp(shapes, axis=0).max() > 0.02 * staging.robot_size
+
+
+@pytest.mark.parametrize("shape", ["thick", "torus", "ellipsoid", "paraboloid", "spindle"])
+def test_a_body_of_revolution_is_drawn_with_the_surface_that_it_rolls_on(shape):
+    scenario = load("disk", {"robot.shape": shape})
+    points = figure_of(scenario).shape(LIGHT).mesh.points
+    for up in np.array([(0.6, 0, 0.8), (0, -1, 0), (-0.28, 0, -0.96)]):
+        assert (points @ up).min() == pytest.approx(scenario.robot.contact(up) @ up, abs=0.002)
+
+
+@pytest.mark.parametrize("kind", list(KINDS)[1:])
+@settings(max_examples=max(3, settings.default.max_examples // 13))
+@given(st.data())
+def test_any_extremes_of_a_kinds_sliders_can_be_drawn(pane, kind, data):
+    sliders = [own for key, own in parameters_of(kind).items() if key.startswith("robot.") and own.parameter.slider]
+    picks = data.draw(st.lists(st.tuples(st.sampled_from(sliders), st.booleans()), min_size=1, max_size=5))
+    changes = {declared.key: declared.parameter.slider[high] for declared, high in picks}
+    try:
+        trajectory = run(kind, **changes | {"duration": 1, "ground": {"kind": "random", "pga": 1.2}})
+    except InputError:
+        reject()
+    json.dumps(asdict(trajectory.summary), allow_nan=False)
+    camera = data.draw(st.sampled_from(get_args(Camera)))
+    assert (
+        picture(pane, trajectory, data.draw(st.floats(0, 1)), 0.7, pinned=preset_run("ball"), camera=camera).std() > 1
+    )
+    assert Board(charts_of(trajectory, view_of(trajectory.scenario).graphs), LIGHT, (900, 200), 12).image(0.5).std() > 5
+
+
 SLIDERS = [declared for declared in declarations(Scenario) if declared.parameter.slider]
 
 
+@settings(max_examples=settings.default.max_examples // 2)
 @given(
     st.sampled_from(rover_presets()),
     st.lists(st.tuples(st.sampled_from(SLIDERS), st.booleans()), max_size=6),

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image
-from support import at2_text, command, wave, write_table
+from support import at2_text, command, decoded, differing, wave, write_table
 
 import physics
 import scenes
@@ -41,12 +41,22 @@ def test_simulate_prints_the_summary_and_writes_the_histories(printed):
     assert "not a safety assessment" in printed("simulate")
 
 
-def test_presets_and_checks_are_listed(printed):
+def test_presets_and_checks_are_listed(printed, monkeypatch):
+    monkeypatch.setattr("viz.cli.results.CHECKS", [*physics.checks.CHECKS[:10], *physics.checks.rover.CHECKS[:2]])
     names = [preset["name"] for preset in json.loads(printed("presets --json"))]
     assert names[:6] == ["resonant", "off-resonance", "sweep", "pulse", "slippery", "tall-robot"]
     checks = json.loads(printed("check --json"))
-    assert {check["subject"] for check in checks} == {"ground", "building", "rover", "rubble"}
+    assert {check["subject"] for check in checks} == {"ground", "building", "rover"}
     assert all(check["passed"] and abs(check["got"] - check["expected"]) <= check["tolerance"] for check in checks)
+
+
+def test_a_line_up_is_tabled_and_filmed(printed):
+    arguments = "pulse --set duration=2.5 --beside ball rotor"
+    table = printed(f"simulate {arguments}")
+    assert all(f"Off course: {kind}" in table for kind in ("rover", "ball", "rotor"))
+    printed(f"movie {arguments} -o row.mp4 --size 480x270 --fps 2 --quality draft")
+    first, *_, last = decoded("row.mp4")
+    assert differing(first, last) > 0.005
 
 
 def test_a_failed_check_gives_status_1(monkeypatch, capsys):

@@ -123,7 +123,7 @@ def test_every_mode_can_be_reached_and_one_click_tunes_to_it(user):
 def test_a_slow_run_blocks_nothing_and_never_replaces_a_newer_one(user, qtbot, monkeypatch):
     release, finished, real = threading.Event(), threading.Event(), session_module.simulate_quietly
 
-    def slow_for_one_value(scenario):
+    def slow_for_one_value(scenario, _progress):
         run = real(scenario)
         if scenario.robot.friction == 0.11:
             release.wait(60)

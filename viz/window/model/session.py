@@ -255,6 +255,7 @@ def _finished(scenario: Scenario, progress: Progress) -> Trajectory:
     """With the parts that are computed on demand, so that the window's thread has only to draw."""
     run = simulate_quietly(scenario, progress)
     _ = run.summary, run.rock_displacement, run.ground_displacement
+    _ = [own.off_course for own in (run, *run.beside) if run.beside]
     return run
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from physics.units import Floats
 
 TOUCHING = 2e-5  # m
+FAR = 1e30  # fast arithmetic may not compare with infinity
 
 
 class State(NamedTuple):

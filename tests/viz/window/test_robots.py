@@ -40,3 +40,18 @@ def test_driving_by_hand_is_kept_with_the_scenario_and_replays(user):
     user.press("Let it plan")
     user.settle()
     assert user.session.run.summary == planned.summary
+
+
+def test_another_kind_brings_its_own_sliders_graphs_camera_and_pace(user):
+    rover = user.scene()
+    user.choose(user.field("robot.kind").choice, "rotor")
+    view, fields = user.session.view, user.window.controls.fields
+    assert "robot.wheelbase" not in fields and user.field("robot.spin").isVisible()
+    assert (view.side_camera, view.graphs[1], user.window.playback.speed) == ("follow", "mechanism", 0.5)
+    assert differing(rover, user.scene()) > 0.2
+    user.type(user.field("robot.spin").entry, "-30")
+    assert user.session.run.scenario.robot.spin == -30
+    for _ in range(2):
+        user.key("Ctrl+Z")
+        user.settle()
+    assert user.field("robot.wheelbase").isVisible() and differing(rover, user.scene()) == 0

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 import numpy as np
 
 from physics.parameters import Parameter, Table
-from physics.robots.mast import Mast
+from physics.robots.rover.mast import Mast
 from physics.units import Floats
 
 DRIVEN_AXLES = {"all": (True, True), "rear": (True, False), "front": (False, True)}  # the rear one, then the front

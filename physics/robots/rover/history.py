@@ -4,10 +4,10 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from physics.robots.body import Body
-from physics.robots.impulses import BRAKED, DRIVEN, FREE
 from physics.robots.path import Contact
-from physics.robots.setting import TOUCHING, Site, State
+from physics.robots.rover.body import Body
+from physics.robots.rover.impulses import BRAKED, DRIVEN, FREE
+from physics.robots.rover.setting import TOUCHING, Site, State
 from physics.robots.turning import Vector, axes_of, dot, into, out_of, vector
 from physics.units import GRAVITY, Floats
 

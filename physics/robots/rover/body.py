@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from physics.robots.rover import Rover
+from physics.robots.rover.parameters import Rover
 from physics.units import Floats
 
 WHEELS = np.array([(-1, -1), (-1, 1), (1, -1), (1, 1)]) / 2  # in wheelbases and tracks: the rear ones first

@@ -7,9 +7,9 @@ from pydantic import Field, model_validator
 
 from physics.errors import InputError
 from physics.parameters import Parameter
-from physics.robots.drive import Drive
-from physics.robots.mast import Mast
 from physics.robots.robot import Robot
+from physics.robots.rover.drive import Drive
+from physics.robots.rover.mast import Mast
 
 
 class Rover(Robot):

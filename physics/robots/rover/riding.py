@@ -10,22 +10,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from physics.motion import Motion
-from physics.robots import history as columns
-from physics.robots.body import Body, body_of, lifting_acceleration
-from physics.robots.drive import DRIVEN_AXLES
 from physics.robots.falling import fall
+from physics.robots.finishing import floor_signals
 from physics.robots.footing import Footing
 from physics.robots.path import BodyPath, Contact, Signal, matrices_of
-from physics.robots.rover import Rover
-from physics.robots.setting import Driving, Site, State
+from physics.robots.rover import history as columns
+from physics.robots.rover.body import Body, body_of, lifting_acceleration
+from physics.robots.rover.drive import DRIVEN_AXLES
+from physics.robots.rover.parameters import Rover
+from physics.robots.rover.setting import FAR, Driving, Site, State
+from physics.robots.rover.tumbling import tumble
 from physics.robots.sliding import friction_history, slide
-from physics.robots.tumbling import tumble
 from physics.rubble.climbing import highest_place, starting_place
 from physics.units import GRAVITY, Floats
 
 LONGEST_STEP = 1e-3  # s
-_FAR = 1e30  # fast arithmetic may not compare with infinity
-_UNITS = {"slip": "m", "friction": "g", "demand": "g", "load": "g", "tilt": "deg"}
+_UNITS = {"slip": "m", "friction": "g", "load": "g", "tilt": "deg"}
 
 
 @dataclass
@@ -53,15 +53,13 @@ def ride(rover: Rover, footing: Footing) -> BodyPath:
     final_slip = path.slip[min(path.end, len(path.slip) - 1)].copy()
     if path.end < len(path.position):
         _fall(path, rover, footing)
-    demand = felt.acceleration.T / GRAVITY
-    signals = path.signals | {f"demand_{axis}": values for axis, values in zip("xyz", demand, strict=True)}
-    signals["friction_limit"] = rover.friction * np.maximum(1 + demand[2], 0)
+    signals = {name: Signal(_unit_of(name), values) for name, values in path.signals.items()}
     return BodyPath(
         path.position,
         path.orientation,
         path.contact,
-        {name: Signal(_unit_of(name), values) for name, values in signals.items()},
-        float(signals["slip_distance"][-1]),
+        signals | floor_signals(rover, felt.acceleration),
+        float(path.signals["slip_distance"][-1]),
         float(path.peak_slip),
         (float(final_slip[0]), float(final_slip[1])),
         path.arrival,
@@ -75,7 +73,7 @@ def _unit_of(signal: str) -> str:
 def _bounds(rover: Rover, footing: Footing) -> Floats:
     """The least x, the most x and the most |y| of the footprint's middle. On the slope, the least is its foot."""
     if footing.slope is None:
-        return np.array([-1, 1, 1]) * min(footing.half_width, _FAR)
+        return np.array([-1, 1, 1]) * min(footing.half_width, FAR)
     start = starting_place(rover, footing.length)
     return np.array([rover.wheelbase / 2 - start, footing.length - start, footing.half_width])
 
@@ -132,11 +130,11 @@ def driving_of(rover: Rover, footing: Footing) -> Driving:
     drive, motion, climbs = rover.drive, footing.motion, footing.slope is not None and rover.drive.speed > 0
     speeds = drive.command(np.arange(len(motion.velocity)) * motion.dt, rover.mast, endless=climbs)
     driven = DRIVEN_AXLES[drive.wheels]
-    motor = GRAVITY * drive.motor if drive.motor else _FAR
+    motor = GRAVITY * drive.motor if drive.motor else FAR
     way = highest_place(rover, footing.length) - starting_place(rover, footing.length)
     braking = min(drive.speed**2 / (2 * drive.acceleration), way / 2)
     stopping = max(2 * braking / drive.speed, 1e-3) if climbs else 1.0
-    return Driving(speeds, driven, motor, way - braking if climbs else _FAR, stopping)
+    return Driving(speeds, driven, motor, way - braking if climbs else FAR, stopping)
 
 
 def step_body(

@@ -10,8 +10,9 @@ from numba import njit
 from numpy.typing import NDArray
 
 from physics.motion import bulge, parabola
-from physics.robots.body import Body
-from physics.robots.history import (
+from physics.robots.path import Contact
+from physics.robots.rover.body import Body
+from physics.robots.rover.history import (
     COLUMNS,
     FORCE,
     TRAVELLED,
@@ -22,9 +23,8 @@ from physics.robots.history import (
     state_of,
     wheels_down,
 )
-from physics.robots.impulses import BRAKED, DRIVEN, FREE, resolve
-from physics.robots.path import Contact
-from physics.robots.setting import TOUCHING, Driving, Site, State
+from physics.robots.rover.impulses import BRAKED, DRIVEN, FREE, resolve
+from physics.robots.rover.setting import TOUCHING, Driving, Site, State
 from physics.robots.turning import Axes, Vector, axes_of, cross, dot, into, out_of, turn, unit, vector
 from physics.units import GRAVITY, Floats
 
