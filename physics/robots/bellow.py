@@ -7,12 +7,13 @@ s = e′ + λe to zero, for the error e, and cancels d as an observer estimates 
 """
 
 import math
+from dataclasses import replace
 from typing import Annotated, Any, Literal
 
 import numpy as np
 
 from physics.parameters import Parameter
-from physics.robots.finishing import OWN, SLID, STATE, path_of
+from physics.robots.finishing import OWN, SLID, STATE, box, path_of
 from physics.robots.footing import Footing
 from physics.robots.path import BodyPath
 from physics.robots.robot import Friction, Kind, Robot
@@ -28,7 +29,7 @@ _RISE = 0.5  # s over which the target leaves zero
 
 
 def _aimed(label: str, help: str, unit: str, *ranges: Any) -> Parameter:
-    return Parameter(label, help, unit, *ranges, when=lambda robot: robot.control != "constant")
+    return replace(Parameter(label, help, unit, *ranges), when=lambda robot: robot.control != "constant")
 
 
 class Bellow(Robot):
@@ -91,7 +92,7 @@ def ride(robot: Bellow, footing: Footing, start: float = 0.0) -> BodyPath:
         signals |= {"target": ("m", target), "open_loop": ("m", blind[:, 0]), "estimate": ("n", estimate)}
         errors = (np.sqrt(np.mean((run[:, 0] - target) ** 2)) for run in (history, blind))
         figures = dict(zip(("rms_error_m", "open_loop_rms_error_m"), errors, strict=True))
-    return path_of(robot, footing, history, signals, size=0.1, figures=figures)
+    return path_of(robot, footing, history, signals, hull=box(0.05, 0.056, 0.06), figures=figures)
 
 
 @compiled

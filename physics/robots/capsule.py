@@ -12,7 +12,7 @@ from typing import Annotated
 import numpy as np
 
 from physics.parameters import Parameter
-from physics.robots.finishing import OWN, SLID, STATE, path_of
+from physics.robots.finishing import OWN, SLID, STATE, box, path_of
 from physics.robots.footing import Footing, still
 from physics.robots.path import BodyPath, Contact
 from physics.robots.robot import Friction, Kind, Robot
@@ -76,9 +76,10 @@ class VibroImpact(_Housing):
 
 def ride(robot: Capsule | VibroImpact, footing: Footing, inner_speed: float = 0.0) -> BodyPath:
     history = _history(robot, footing, _STEPS_A_CYCLE, inner_speed)
-    signals = dict(zip(("inner", "force", "speed", "friction_x"), zip(("m", "n", "m_s", "n"), history.T[OWN:])))  # noqa: B905
-    figures = {"inner_travel_m": np.ptp(history[len(history) // 2 :, OWN])}
-    return path_of(robot, footing, history, signals, size=0.04, figures=figures)
+    inner, force, speed, friction = history.T[OWN:]
+    signals = {"inner": ("m", inner), "force": ("n", force), "speed": ("m_s", speed), "friction_x": ("n", friction)}
+    figures = {"inner_travel_m": float(np.ptp(inner[len(inner) // 2 :]))}
+    return path_of(robot, footing, history, signals, hull=box(0.116, 0.036, 0.036), figures=figures)
 
 
 def steady_speed(robot: Capsule | VibroImpact) -> float:

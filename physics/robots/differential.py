@@ -6,12 +6,13 @@ braked and pushed, it creeps at less than a millimetre a second. Each wheel bear
 """
 
 import math
+from dataclasses import replace
 from typing import Annotated, Any, ClassVar, Literal
 
 import numpy as np
 
 from physics.parameters import Parameter
-from physics.robots.finishing import OWN, SLID, STATE, facing, path_of
+from physics.robots.finishing import OWN, SLID, STATE, box, facing, path_of
 from physics.robots.footing import Footing
 from physics.robots.path import BodyPath, Contact
 from physics.robots.robot import Kind, Robot
@@ -25,7 +26,7 @@ _GAINS = (3.0, 12.0, 6.0)  # on the error ahead, to the side, and in heading
 
 
 def _built(label: str, help: str, unit: str, *ranges: Any) -> Parameter:
-    return Parameter(label, help, unit, *ranges, advanced=True)
+    return replace(Parameter(label, help, unit, *ranges), advanced=True)
 
 
 class Wheeled(Robot):
@@ -46,6 +47,10 @@ class Wheeled(Robot):
     @property
     def sample_step(self) -> float:
         return 0.005
+
+    @property
+    def hull(self) -> Floats:
+        return box(2 * self.half_track, 2 * self.half_track, 4 * self.wheel_radius)
 
 
 class Differential(Wheeled):
@@ -130,7 +135,7 @@ def ride(robot: Differential, footing: Footing) -> BodyPath:
     signals = {"speed": ("m_s", speed), "left_rim": ("m_s", left_speed), "right_rim": ("m_s", right_speed)}
     signals |= {"left_wheel": ("m", left), "right_wheel": ("m", right), "error": ("m", error)}
     figures = {"rms_error_m": np.sqrt(np.mean(error**2))}
-    return path_of(robot, footing, history, signals, size=robot.half_track, orientation=facing(yaw), figures=figures)
+    return path_of(robot, footing, history, signals, hull=robot.hull, orientation=facing(yaw), figures=figures)
 
 
 @compiled

@@ -19,6 +19,11 @@ def facing(yaw: Floats) -> Floats:
     return np.column_stack([np.cos(yaw / 2), 0 * yaw, 0 * yaw, np.sin(yaw / 2)])
 
 
+def box(length: float, width: float, height: float) -> Floats:
+    """Its corners, from the middle of its base."""
+    return np.array(list(product((-length / 2, length / 2), (-width / 2, width / 2), (0, height))))
+
+
 def floor_signals(robot: Robot, acceleration: Floats) -> dict[str, Signal]:
     demand = acceleration.T / GRAVITY
     signals = {f"demand_{axis}": Signal("g", values) for axis, values in zip("xyz", demand, strict=True)}
@@ -31,11 +36,11 @@ def path_of(
     history: Floats,
     signals: Mapping[str, tuple[str, Floats]],
     *,
-    size: float,
+    hull: Floats,
     orientation: Floats | None = None,
     figures: Mapping[str, float] | None = None,
 ) -> BodyPath:
-    """`signals` are units and values by name. A body that passes the floor's edge falls as a box of that `size`."""
+    """`signals` are units and values by name. A body that falls off the floor lands on the points of its `hull`."""
     position, contact = history[:, :STATE].copy(), history[:, STATE].astype(np.int8)
     orientation = facing(np.zeros(len(history))) if orientation is None else orientation.copy()
     beyond = np.abs(position[:, :2]).max(axis=1) > footing.half_width
@@ -48,9 +53,9 @@ def path_of(
         edge, dt = position[end].copy(), footing.motion.dt
         axis = int(np.abs(edge[:2]).argmax())
         outward, speed = np.eye(3)[axis] * np.sign(edge[axis]), abs(edge[axis] - position[end - 1, axis]) / dt
-        corners, time = size / 2 * np.array(list(product((-1, 1), repeat=3))), np.arange(len(history) - end) * dt
+        time = np.arange(len(history) - end) * dt
         position[end:], orientation[end:], dropped = fall(
-            time, edge, orientation[end].copy(), outward, speed, corners, -footing.elevation
+            time, edge, orientation[end].copy(), outward, speed, hull, -footing.elevation
         )
         position[end:, :2] -= dropped[:, None] * footing.drift[end:]
         contact[end:] = Contact.FALLEN

@@ -13,7 +13,7 @@ from typing import Annotated, ClassVar
 import numpy as np
 
 from physics.parameters import Parameter
-from physics.robots.finishing import OWN, SLID, STATE, path_of
+from physics.robots.finishing import OWN, SLID, STATE, box, path_of
 from physics.robots.footing import Footing, still
 from physics.robots.path import BodyPath, Contact
 from physics.robots.robot import Friction, Kind, Robot
@@ -68,7 +68,7 @@ def ride(robot: Legged, footing: Footing) -> BodyPath:
     flex_x, flex_z, drive, speed = history.T[OWN:]
     signals = {"flex_x": ("m", flex_x), "flex_z": ("m", flex_z), "drive": ("ratio", drive), "speed": ("m_s", speed)}
     figures = {"highest_hop_m": history[:, 2].max(), "sag_m": -flex_z[len(flex_z) // 2 :].mean()}
-    return path_of(robot, footing, history, signals, size=0.005, figures=figures)
+    return path_of(robot, footing, history, signals, hull=box(0.01, 0.009, 0.005), figures=figures)
 
 
 def steady_speed(robot: Legged) -> float:

@@ -79,7 +79,7 @@ def ride(robot: Omniwheel, footing: Footing) -> BodyPath:
     signals = {"speed_x": ("m_s", vx), "speed_y": ("m_s", vy), "spin": ("rad_s", turning), "energy": ("j", energy)}
     signals |= {f"wheel_{index + 1}": ("m", travel) for index, travel in enumerate(wheels)}
     figures = {"coasting_radius_m": abs(robot.speed / (robot.spin * robot.curving))} if robot.spin else {}
-    return path_of(robot, footing, history, signals, size=robot.half_track, orientation=facing(yaw), figures=figures)
+    return path_of(robot, footing, history, signals, hull=robot.hull, orientation=facing(yaw), figures=figures)
 
 
 @compiled

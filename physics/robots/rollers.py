@@ -2,6 +2,7 @@
 
 import math
 from abc import abstractmethod
+from dataclasses import replace
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 import numpy as np
@@ -58,7 +59,7 @@ def _about(axis: int, degrees: float) -> Floats:
 
 
 def _of_chaplygin(label: str, help: str, unit: str, *ranges: Any) -> Parameter:
-    return Parameter(label, help, unit, *ranges, advanced=True)
+    return replace(Parameter(label, help, unit, *ranges), advanced=True)
 
 
 _SPIN, _MOMENT, _ROTOR = ((-300, 300), (-30, 30), 0.5), ((0.1, 1), (0.25, 0.65), 0.01), ((-1, 1), (-0.05, 0.05), 0.001)
@@ -228,8 +229,8 @@ def ride(robot: Rolls, footing: Footing) -> BodyPath:
         "time_to_reverse_s": turning[1:] * turning[0] < -1e-3 * turning[0] ** 2 - 1e-9,
     }
     figures = {name: footing.time[1:][when.argmax()] for name, when in moments.items() if when.any()}
-    size = 2 * history[0, 2]
-    return path_of(robot, footing, history, signals, size=size, orientation=orientation, figures=figures)
+    hull = np.array([robot.contact(up / np.linalg.norm(up)) for up in np.mgrid[:4, :4, :4].reshape(3, -1).T - 1.5])
+    return path_of(robot, footing, history, signals, hull=hull, orientation=orientation, figures=figures)
 
 
 def widest_lean(robot: Disk) -> float:

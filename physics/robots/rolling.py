@@ -207,10 +207,10 @@ def _rates(body: Roller, state: Floats, gravity: Vector, contact: Contact, again
 @compiled
 def _lay_flat(body: Roller, state: Floats, n: Vector) -> bool:
     """The last two degrees of the fall, in which a rim's rattle grows without bound, are taken at once."""
-    face = (0.0, 0.0, np.sign(n[2]))
+    face, (x, y, _) = (0.0, 0.0, np.sign(n[2])), out_of(axes_of(state[_ORIENTATION:]), vector(state, _TRAVEL))
     turn(state[_ORIENTATION:_TRAVEL], cross(face, n), 1.0)
     state[2] = -dot(contact_point(body.shape, body.sizes, face), face)
-    _add(state, _TRAVEL, face, -dot(vector(state, _TRAVEL), face))
+    state[_TRAVEL], state[_TRAVEL + 1], state[_TRAVEL + 2] = into(axes_of(state[_ORIENTATION:]), (x, y, 0.0))
     _add(state, _SPIN, vector(state, _SPIN), -1.0)
     return True
 

@@ -12,7 +12,7 @@ from typing import Annotated
 import numpy as np
 
 from physics.parameters import Parameter
-from physics.robots.finishing import OWN, SLID, STATE, path_of
+from physics.robots.finishing import OWN, SLID, STATE, box, path_of
 from physics.robots.footing import Footing, still
 from physics.robots.path import BodyPath, Contact
 from physics.robots.robot import Friction, Kind, Robot
@@ -56,7 +56,7 @@ def ride(robot: Rotor, footing: Footing) -> BodyPath:
     angle, late = robot.spin * footing.time, history[len(history) // 2 :, STATE]
     signals = {"speed": ("m_s", history[:, OWN]), "rotor": ("rad", angle)}
     figures = {"strength": robot.strength, "share_at_rest": np.mean(late == Contact.GRIPPING)}
-    return path_of(robot, footing, history, signals, size=3 * robot.radius, figures=figures)
+    return path_of(robot, footing, history, signals, hull=robot.radius * box(4, 2.2, 3.3), figures=figures)
 
 
 def steady_speed(robot: Rotor) -> float:

@@ -80,4 +80,12 @@ def ride(robot: Tripod, footing: Footing) -> BodyPath:
     signals |= {f"foot_{foot + 1}": ("g", values) for foot, values in enumerate(loads)}
     stopped = {"slide_stops_s": speed < 1e-4, "spin_stops_s": np.abs(spins) * robot.radius < 1e-4}
     figures = {name: footing.time[when.argmax()] for name, when in stopped.items() if when.any() and not when[0]}
-    return path_of(robot, footing, history, signals, size=2 * height, orientation=orientation, figures=figures)
+    return path_of(
+        robot,
+        footing,
+        history,
+        signals,
+        hull=points + np.array([0, 0, height]),
+        orientation=orientation,
+        figures=figures,
+    )

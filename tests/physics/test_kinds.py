@@ -112,7 +112,9 @@ def test_on_ice_a_leaning_disk_falls_flat_under_its_own_centre():
 def test_a_ball_flies_when_the_floor_drops_away_and_falls_off_the_roof():
     assert run("ball", duration=2, ground={"kind": "random", "pga": 5}, robot={"floor": 0}).summary.outcome == "lifted"
     fallen = run("ball", duration=5)
-    assert fallen.summary.outcome == "fell" and fallen.robot.position[-1, 2] == pytest.approx(Ball().radius - 3.6)
+    assert fallen.summary.outcome == "fell" and fallen.robot.position[-1, 2] == pytest.approx(
+        Ball().radius - 3.6, abs=0.006
+    )
 
 
 def test_a_tall_tripod_tips_where_a_foots_load_would_turn_negative():

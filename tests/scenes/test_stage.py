@@ -147,7 +147,7 @@ def test_each_kind_stands_on_its_floor_and_its_mechanism_moves(pane, kind):
     trajectory = preset_run(kind)
     pane.stage.load(trajectory, view_of(trajectory.scenario))
     (body,), staging, shapes = pane.stage.cast.robot.solids, pane.stage.staging, []
-    for time in np.linspace(0.3, 0.9, 7) * trajectory.duration:
+    for time in np.geomspace(0.3, 0.9, 7) * trajectory.duration:
         pane.stage.show(time, 1)
         shapes.append(body._points @ body.matrix[:3, :3].T)
         lowest = shapes[-1][:, 2].min() + body.matrix[2, 3] - staging.pose(time, 1).home[2]
