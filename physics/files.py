@@ -32,7 +32,8 @@ def decode(data: bytes) -> str | None:
     """The text in `data`, or None if it is not text."""
     import charset_normalizer
 
-    match = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    matches = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"])
+    match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)  # its best may read ü as Ã¼
     return None if match is None else str(match)
 
 

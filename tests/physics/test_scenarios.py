@@ -12,14 +12,21 @@ import physics
 from physics.parameters import declarations
 from physics.storage import preset_files
 
+PRESETS = list(preset_files())
 SLIDERS = [declared for declared in declarations(physics.Scenario) if declared.parameter.slider]
 
 
-@pytest.mark.parametrize("name", preset_files())
+@pytest.mark.parametrize("name", PRESETS)
 def test_a_saved_scenario_opens_whole(name):
     scenario = physics.load(name, {"title": 'A "$x$" ü <b>', "view.layers.grid": False})
     physics.save(scenario, "saved.toml")
     assert physics.load("saved.toml") == scenario
+
+
+@given(st.text(st.characters(categories=("L", "N", "P", "S", "Zs")), min_size=1, max_size=12), st.sampled_from(PRESETS))
+def test_any_title_comes_back_as_it_was_typed(title, preset):
+    physics.save(physics.load(preset, {"title": f"A {title}."}), "saved.toml")
+    assert physics.load("saved.toml").title == f"A {title}."
 
 
 def test_a_record_is_found_relative_to_the_scenario_after_both_have_moved():
