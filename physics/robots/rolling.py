@@ -73,6 +73,7 @@ def roll(floor: Floor, body: Roller, state: Floats) -> Floats:
                 slid += _slide_flat(state, gravity, body.friction, h)
                 continue
             contact, against, force, slip = _choose(body, state, gravity, touching, h)
+            load = dot(force, into(axes_of(state[_ORIENTATION:]), (0.0, 0.0, 1.0)))
             for stage in range(4):
                 share = 0.5 * ((stage + 1) // 2)
                 for index in range(13):
@@ -82,7 +83,7 @@ def roll(floor: Floor, body: Roller, state: Floats) -> Floats:
                 state[index] += h / 6 * (rates[0, index] + 2 * (rates[1, index] + rates[2, index]) + rates[3, index])
             turn(state[_ORIENTATION:_TRAVEL], (0.0, 0.0, 0.0), 0.0)  # only to keep it a unit quaternion
             n = into(axes_of(state[_ORIENTATION:]), (0.0, 0.0, 1.0))
-            lowest, load = -dot(contact_point(body.shape, body.sizes, n), n), dot(force, n)
+            lowest = -dot(contact_point(body.shape, body.sizes, n), n)
             touching = contact is not Contact.AIRBORNE or state[2] <= lowest
             state[2] = lowest if touching else state[2]
             if body.spin_friction > 0:
@@ -177,7 +178,7 @@ def _choose(
     needed = plus(holding, stopping, 1 / h)
     if _within_the_cone(needed, n, body.friction):
         _strike(body, state, r, stopping)
-        return Contact.GRIPPING, none, holding, 0.0
+        return Contact.GRIPPING, none, needed, 0.0
     speed = np.sqrt(dot(_level(slip, n), _level(slip, n)))
     slow = speed < 8 * h * body.friction * abs(dot(holding, n))  # then it slips the way that it cannot be held
     against = unit(plus(_level(plus(none, needed, -1.0) if slow else slip, n), (1e-100, 1e-100, 1e-100), 1.0))

@@ -100,7 +100,7 @@ def test_spun_the_way_that_it_likes_the_rattleback_does_not_reverse():
 def test_a_body_that_leaves_the_cone_slides_and_never_gains_energy(shape, speed, lean, turn, friction):
     path = ridden(Disk(shape=shape, speed=speed, lean=lean, turn=turn, friction=friction), 0.005, 1.5)
     energy = path.values("energy")
-    assert path.values("friction_used").max() <= 1.02 * friction
+    assert path.values("friction_used").max() <= (1 + 1e-6) * friction
     assert (energy - np.minimum.accumulate(energy)).max() < 0.005 * (energy[0] + G * 0.1)
 
 
