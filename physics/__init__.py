@@ -1,18 +1,20 @@
-"""The numbers: scenarios, records and the simulation. Only the names listed here are public."""
+"""The numbers: scenarios, records, the simulation and studies. Only the names listed here are public."""
 
-from physics.errors import InputError, InputWarning
+from physics.errors import InputError, InputWarning, MachineError
 from physics.ground.records.reading import read_record
 from physics.ground.records.record import Record
 from physics.ground.spectrum import Spectrum, response_spectrum
 from physics.scenario import Scenario
 from physics.simulation import simulate
 from physics.storage import load, save
+from physics.study.running import run_study
 from physics.summary import Summary
 from physics.trajectory import Trajectory
 
 __all__ = [
     "InputError",
     "InputWarning",
+    "MachineError",
     "Record",
     "Scenario",
     "Spectrum",
@@ -21,6 +23,7 @@ __all__ = [
     "load",
     "read_record",
     "response_spectrum",
+    "run_study",
     "save",
     "simulate",
 ]

@@ -5,11 +5,11 @@ Validation, scenario files, `--set`, the sliders and the parameter reference all
 
 import math
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache, reduce
 from typing import Any, Literal, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, ValidationError, ValidationInfo, field_validator
-from pydantic.fields import FieldInfo
 
 from physics.errors import InputError, listing, suggestion
 
@@ -56,9 +56,11 @@ class Declaration:
         return type(None) in self.types
 
 
-def _declaration(key: str, field: FieldInfo) -> Declaration | None:
+@cache
+def _declaration(table: type[BaseModel], name: str) -> Declaration | None:
+    field = table.model_fields[name]
     parameter = next((item for item in field.metadata if isinstance(item, Parameter)), None)
-    return None if parameter is None else Declaration(key, parameter, field.default, field.annotation)
+    return None if parameter is None else Declaration(name, parameter, field.default, field.annotation)
 
 
 class Table(BaseModel):
@@ -69,8 +71,7 @@ class Table(BaseModel):
     @field_validator("*", mode="wrap")
     @classmethod
     def _as_declared(cls, value: Any, convert: Callable[[Any], Any], info: ValidationInfo) -> Any:
-        name = info.field_name or ""
-        declared = _declaration(name, cls.model_fields[name])
+        declared = _declaration(cls, info.field_name)
         if declared is None:
             return convert(value)
         value = convert(_as_typed(value, declared))
@@ -104,15 +105,20 @@ def declarations(table: type[Table], prefix: str = "") -> Iterator[Declaration]:
     for name, field in table.model_fields.items():
         if isinstance(field.default_factory, type) and issubclass(field.default_factory, Table):
             yield from declarations(field.default_factory, f"{prefix}{name}.")
-        elif declared := _declaration(prefix + name, field):
-            yield declared
+        elif declared := _declaration(table, name):
+            yield replace(declared, key=prefix + name)
+
+
+def value_of(table: object, key: str) -> Any:
+    return reduce(getattr, key.split("."), table)
 
 
 def has_effect(table: Table, key: str) -> bool:
     """Whether a parameter, and each table on the way to it, counts for anything with the present values."""
     name, _, rest = key.partition(".")
-    field = type(table).model_fields.get(name)
-    if field is None or ((declared := _declaration(name, field)) and not declared.parameter.when(table)):
+    if name not in type(table).model_fields:
+        return False
+    if (declared := _declaration(type(table), name)) and not declared.parameter.when(table):
         return False
     return not rest or has_effect(getattr(table, name), rest)
 

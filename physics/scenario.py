@@ -130,14 +130,17 @@ def changed(scenario: Scenario, changes: Mapping[str, Any], folder: Path = Path(
     for key in FILE_KEYS:
         if new.get(key) is not None:
             new[key] = _located(str(new[key]), folder)
-    old = values_of(scenario)
+    # Tables that stay as they are need no second validation.
+    touched = {key.partition(".")[0] for key in new}
+    old = {name: table for name, table in scenario if name not in touched}
+    old |= flatten(scenario.model_dump(include=touched, exclude_none=True))
     if new.get("ground.file"):
         old = {key: value for key, value in old.items() if key not in _OF_ONE_RECORD} | {"ground.kind": "record"}
-    kind = str(new.get("ground.kind", old["ground.kind"])).strip().lower()
+    kind = str(new.get("ground.kind", old.get("ground.kind", scenario.ground.kind))).strip().lower()
     if kind == "record" and (new.get("ground.file") or scenario.ground.kind != "record"):
         # A preset's values must never rescale, cut or misname a record.
         old = {key: value for key, value in old.items() if key not in _NOT_FOR_A_RECORD}
-    if str(new.get("robot.kind", old["robot.kind"])).strip().lower() != old["robot.kind"]:
+    if str(new.get("robot.kind", scenario.robot.kind)).strip().lower() != scenario.robot.kind:
         old = {key: value for key, value in old.items() if not key.startswith("robot.") or key == "robot.floor"}
     if new.get("building.stiffnesses"):
         old.pop("building.period", None)

@@ -58,8 +58,16 @@ class Theme:
 
     def severity(self, fractions: Floats) -> Floats:
         """Colours from calm (0) to grave (1), darkening as they go so that they read without hue."""
-        stops = np.array([rgb(colour) for colour in ("#dfe9f0", "#f7d774", "#ee8434", "#a61c4b")])
-        return np.column_stack([np.interp(fractions, np.linspace(0, 1, len(stops)), stop) for stop in stops.T])
+        return _ramp(fractions, ("#dfe9f0", "#f7d774", "#ee8434", "#a61c4b"))
+
+    def either_way(self, fractions: Floats) -> Floats:
+        """Colours from strongly negative (0), through nothing (0.5), to strongly positive (1)."""
+        return _ramp(fractions, ("#084a80", "#6fb0e0", "#f1f1ee", "#f4b052", "#a34300"))
+
+
+def _ramp(fractions: Floats, colours: tuple[str, ...]) -> Floats:
+    stops = np.array([rgb(colour) for colour in colours])
+    return np.stack([np.interp(fractions, np.linspace(0, 1, len(stops)), stop) for stop in stops.T], axis=-1)
 
 
 LIGHT = Theme(

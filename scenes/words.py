@@ -20,6 +20,15 @@ STATES = {
 }
 
 
+_SUFFIXES = {"_m_s": "m/s", "_j": "J", "_s": "s", "_hz": "Hz", "_deg": "°", "_g": "g", "_m": "m"}
+
+
+def name_and_unit(key: str) -> tuple[str, str]:
+    """Of a result, whose key ends in its unit."""
+    suffix = next((suffix for suffix in _SUFFIXES if key.endswith(suffix)), "")
+    return key.rpartition(".")[2].removesuffix(suffix).replace("_", " ").capitalize(), _SUFFIXES.get(suffix, "")
+
+
 def length_unit(size: float) -> tuple[str, float]:
     """The unit that suits lengths up to `size` metres, and how many of it make a metre."""
     if 0 < size < 2e-4:

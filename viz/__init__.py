@@ -5,16 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
-from viz.machine import MachineError
-
 if TYPE_CHECKING:
     from physics.files import PathLike
     from physics.scenario import Scenario
     from physics.trajectory import Trajectory
 
-__all__ = ["MachineError", "show", "write_movie"]
+__all__ = ["show", "write_movie"]
 
-# All else is imported on first use: commands that draw nothing start quickly, and can tidy up after an early Ctrl-C.
+# Everything is imported on first use: commands that draw nothing start quickly, and can tidy up after an early Ctrl-C.
 
 
 def write_movie(

@@ -15,14 +15,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from physics.errors import InputWarning
+from physics.errors import InputWarning, sentence_for
 from physics.scenario import Scenario
 from physics.simulation import simulate_quietly
 from physics.trajectory import Trajectory
 from scenes.view import view_of
 from viz.interrupts import repeat_lost_interrupts
 from viz.movie.film import plan_film
-from viz.problems import sentence_for
 from viz.tables import write_csv
 
 

@@ -10,6 +10,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 
+from physics.errors import MachineError
+
 _BACKEND = "VTK_DEFAULT_OPENGL_WINDOW"
 _OPENGL_PACKAGES = "libegl1 libgl1 libgl1-mesa-dri"
 _QT_PACKAGES = (
@@ -35,10 +37,6 @@ wanted.setProfile(QSurfaceFormat.OpenGLContextProfile.CoreProfile)
 context.setFormat(wanted)
 print("OpenGL" if context.create() and context.format().version() >= (3, 2) else "", flush=True)
 """
-
-
-class MachineError(OSError):
-    """This machine cannot do the job. The message is one sentence with the cause and the cure."""
 
 
 def _try(program: str, **environment: str) -> subprocess.Popen[str]:

@@ -12,8 +12,18 @@ from physics.units import Floats
 _FILTER_ORDER = 4
 
 
-def recorded(ground: Ground, duration: float | None) -> Shaking:
-    record = _read(ground.file or "", ground)
+Records = dict[int, Record]  # by the axis whose key names them
+
+
+def records_of(ground: Ground) -> Records:
+    files = (ground.file, ground.file_y, ground.file_z) if ground.kind == "record" else ()
+    return {axis: _read(file, ground) for axis, file in enumerate(files) if file is not None}
+
+
+def recorded(ground: Ground, duration: float | None, records: Records | None = None) -> Shaking:
+    """`records` stand in for the files, on a machine that does not have them."""
+    records = records or records_of(ground)
+    record = records[0]
     channels = record.components()
     cautions = list(record.cautions)
     if len(record.channels) > sum(channel is not None for channel in channels):
@@ -23,7 +33,7 @@ def recorded(ground: Ground, duration: float | None) -> Shaking:
         cautions.append("The record's only channel is vertical, but it shakes x; ground.file_z makes it vertical.")
     for axis, path in ((1, ground.file_y), (2, ground.file_z)):
         if path is not None:
-            other = _read(path, ground)
+            other = records[axis]
             channels[axis] = other.channels[0] if len(other.channels) == 1 else other.components()[axis]
             if channels[axis] is None:
                 raise InputError(f"{path} has no channel for ground.file_{'xyz'[axis]}; name another file.")

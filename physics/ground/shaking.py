@@ -8,7 +8,7 @@ import numpy as np
 from physics.errors import InputError
 from physics.ground import synthetic
 from physics.ground.parameters import SYNTHETIC_PGA, Ground
-from physics.ground.recorded import recorded
+from physics.ground.recorded import Records, recorded
 from physics.ground.samples import Shaking
 from physics.motion import integrate
 from physics.units import GRAVITY, Floats
@@ -35,9 +35,9 @@ KINDS = {
 }
 
 
-def shake(ground: Ground, duration: float | None) -> Shaking:
+def shake(ground: Ground, duration: float | None, records: Records | None = None) -> Shaking:
     kind = KINDS[ground.kind]
-    shaking = kind.make(ground, duration)
+    shaking = recorded(ground, duration, records) if records else kind.make(ground, duration)
     pga = kind.default_pga if ground.pga is None else ground.pga
     scale = 1.0
     if pga is not None:

@@ -1,6 +1,7 @@
 """The kinds of robot: each one's table of parameters, and the function that runs it."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 from physics.errors import InputError, listing, suggestion
@@ -50,5 +51,6 @@ def robot_from(given: object) -> Robot:
     return validated(KINDS[kind][0], values, "robot.")
 
 
+@cache
 def _keys(kind: str) -> set[str]:
     return {declared.key for declared in declarations(KINDS[kind][0])}

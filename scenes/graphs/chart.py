@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from physics.units import Floats
 
@@ -22,6 +23,7 @@ class Scale:
     whole: bool = False  # only whole numbers have a meaning
     sets: str = ""  # what a click along it sets: TIME, or a scenario key
     sized: float = 0.0  # the unit suits at least this size
+    names: tuple[str, ...] = ()  # of the whole numbers from 0, on a scale of words
 
     def including(self, other: "Scale") -> Self:
         return replace(self, low=min(self.low, other.low), high=max(self.high, other.high))
@@ -36,6 +38,7 @@ class Curve:
     weight: float = 1.0
     dashed: bool = False
     main: bool = False  # the one to compare with another run's
+    opacity: float = 1.0
 
 
 @dataclass(frozen=True)
@@ -67,7 +70,20 @@ class Note:
     label: str
 
 
-Mark = Curve | Band | Dot | Note
+@dataclass(frozen=True)
+class Cells:
+    """A map: each cell has its value's colour, and lines part the regions."""
+
+    x: Floats  # (columns + 1,) the cells' edges
+    y: Floats  # (rows + 1,)
+    values: Floats  # (rows, columns); NaN where there is none
+    scale: Scale
+    regions: NDArray[np.integer]  # (rows, columns)
+    guessed: NDArray[np.bool_]  # (rows, columns): it shows a neighbour's value, until its own is known
+    label: str = ""
+
+
+Mark = Curve | Band | Dot | Note | Cells
 
 
 def _still(_time: float) -> tuple[Mark, ...]:
@@ -88,6 +104,10 @@ class Chart:
     x: Scale
     plots: tuple[Plot, ...]  # from the top down, on one x scale
     true_to_scale: bool = False  # a map, whose two scales are widened until they match
+
+    @property
+    def cells(self) -> Cells | None:
+        return next((mark for mark in self.plots[0].marks if isinstance(mark, Cells)), None)
 
     @property
     def keyed(self) -> bool:

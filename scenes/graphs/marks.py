@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from physics.units import Floats
-from scenes.graphs.chart import Band, Curve, Dot, Mark, Note
+from scenes.graphs.cells import draw_cells
+from scenes.graphs.chart import Band, Cells, Curve, Dot, Mark, Note
 from scenes.graphs.pen import Pen
 from scenes.graphs.ruler import Ruler
 from scenes.lettering import Rectangle, overlap, shortened, width_of
@@ -21,9 +22,14 @@ class Field:
         self.box: Rectangle = (x.start, y.start, x.end, y.end)
         self._obstacles = np.zeros((0, 2))
         self.labels: list[Rectangle] = []
+        self._on_a_map = False
 
     def draw(self, pen: Pen, marks: Sequence[Mark], in_time: bool) -> None:
         traces = {}
+        self._on_a_map = False
+        for cells in (mark for mark in marks if isinstance(mark, Cells)):
+            draw_cells(pen, cells, self.x, self.y)
+            self._on_a_map = True
         for band in (mark for mark in marks if isinstance(mark, Band)):
             edges = [self._trace(band.x, edge, in_time) for edge in (band.low, band.high)]
             pen.area(np.vstack([edges[0], edges[1][::-1]]), band.colour, band.opacity, self.box)
@@ -34,7 +40,7 @@ class Field:
             self._stroke(pen, curve, traces[index])
         if in_time:
             return
-        paths = {index: self._evenly(trace) for index, trace in traces.items()}
+        paths = {index: self._evenly(traces[index]) for index, curve in curves if curve.opacity == 1}
         dots = [mark for mark in marks if isinstance(mark, Dot)]
         around_dots = (self._place(dot) + 0.3 * self._size * _AROUND for dot in dots)
         self._obstacles = np.vstack([np.zeros((0, 2)), *paths.values(), *around_dots])
@@ -78,7 +84,7 @@ class Field:
     def _stroke(self, pen: Pen, curve: Curve, trace: Floats) -> None:
         left, bottom, right, top = self.box
         room = (left, bottom - 2, right + 1, top + 2)
-        pen.line(trace, curve.colour, curve.weight, dashed=curve.dashed, within=room)
+        pen.line(trace, curve.colour, curve.weight, dashed=curve.dashed, within=room, opacity=curve.opacity)
 
     def _place(self, dot: Dot | Note) -> Floats:
         return np.clip([self.x.pixels(dot.x), self.y.pixels(dot.y)], self.box[:2], self.box[2:])
@@ -89,6 +95,9 @@ class Field:
 
     def _evenly(self, trace: Floats) -> Floats:
         """Points at equal distances along the part of a trace that is in sight."""
+        trace = trace[~np.isnan(trace).any(axis=1)]
+        if not len(trace):
+            return trace
         trace = np.clip(trace, np.subtract(self.box[:2], 9), np.add(self.box[2:], 9))
         way = np.concatenate([[0], np.cumsum(np.hypot(*np.diff(trace, axis=0).T))])
         stops = np.linspace(0, way[-1], min(int(way[-1] / (0.3 * self._size)) + 2, _MOST_OBSTACLES))
@@ -113,7 +122,7 @@ class Field:
             x, y = middles[best]
             room = (x - half[0], y - half[1], x + half[0], y + half[1])
             if not any(overlap(room, other) for other in self.labels):
-                if crossings[best]:
+                if crossings[best] or self._on_a_map:
                     pen.plate(room, "paper", 0.85)
                 pen.text(x, y, text, size, mark.colour, align=0.5)
                 return [room]

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from scenes.graphs.cells import ColourBar
 from scenes.graphs.chart import Band, Chart, Curve, Mark, Scale
 from scenes.graphs.marks import Field
 from scenes.graphs.pen import Pen
@@ -42,7 +43,8 @@ class Panel:
         self._y_ticks = [_at_least_two(y, 1.9 * small, 1.1 * small) for y in ys]
         widest = max((width_of(text, small) for ticks in self._y_ticks for _, text in ticks), default=0)
         widest = max(widest, round((2.6 if chart.true_to_scale else 1.3) * small))
-        x = Ruler(across, self._left + 1.6 * small + widest, self._right - 0.4 * em)
+        self._bar = chart.cells and ColourBar(chart.cells.scale, ys[0], self._right, small)
+        x = Ruler(across, self._left + 1.6 * small + widest, self._bar.left if self._bar else self._right - 0.4 * em)
         self.fields = [Field(x, y, small) for y in ys]
 
     def _key_rows(self, y: float) -> list[tuple[Curve | Band, float, float]]:
@@ -64,6 +66,8 @@ class Panel:
         em, small, x = self._em, self._small, self.fields[0].x
         title = shortened(self.chart.title, round(self._right - self._left), em, bold=True)
         pen.text(self._left, self.box[3] - 1.15 * em, title, em, "ink", bold=True)
+        if self._bar:
+            self._bar.draw(pen)
         for mark, left, y in self._key:
             if isinstance(mark, Band):
                 pen.plate(

@@ -12,6 +12,7 @@ from matplotlib.path import Path
 from matplotlib.transforms import Affine2D, Bbox, IdentityTransform
 from numpy.typing import ArrayLike
 
+from physics.units import Floats
 from scenes.lettering import Rectangle, font_file, width_of
 from scenes.theme import Theme, rgb
 
@@ -27,9 +28,9 @@ class Pen:
     def __init__(self, renderer: RendererBase, theme: Theme, em: int) -> None:
         self._renderer, self.theme, self.em = renderer, theme, em
 
-    def _ink(self, colour: str, width: float, within: Rectangle | None) -> GraphicsContextBase:
+    def _ink(self, colour: str, width: float, within: Rectangle | None, opacity: float = 1.0) -> GraphicsContextBase:
         context = self._renderer.new_gc()
-        context.set_foreground(self._rgba(colour), isRGBA=True)
+        context.set_foreground(self._rgba(colour, opacity), isRGBA=True)
         context.set_linewidth(width)
         context.set_snap(False)
         if within:
@@ -48,8 +49,10 @@ class Pen:
         *,
         dashed: bool = False,
         within: Rectangle | None = None,
+        opacity: float = 1.0,
     ) -> None:
-        context = self._ink(colour, max(0.9, weight * self.em / 8.5), within)
+        """It breaks at a point that is NaN."""
+        context = self._ink(colour, max(0.9, weight * self.em / 8.5), within, opacity)
         if dashed:
             context.set_dashes(0, [0.36 * self.em, 0.24 * self.em])
         self._draw(context, Path(points))
@@ -62,6 +65,16 @@ class Pen:
 
     def area(self, outline: ArrayLike, colour: str, opacity: float = 1.0, within: Rectangle | None = None) -> None:
         self._draw(self._ink(colour, 0, within), Path(outline), self._rgba(colour, opacity))
+
+    def tiles(self, corners: Floats, colours: Floats) -> None:
+        """Row by row. `corners` is (rows + 1, columns + 1, 2), and `colours` (rows, columns, 3)."""
+        rows, columns, _ = colours.shape
+        fills = np.column_stack([colours.reshape(-1, 3), np.ones(rows * columns)])
+        context = self._ink("ink", 0.7, None)  # an outline in its own colour closes each one's seams
+        self._renderer.draw_quad_mesh(
+            context, _AS_GIVEN, columns, rows, corners, np.zeros((1, 2)), _AS_GIVEN, fills, True, fills
+        )
+        context.restore()
 
     def plate(self, box: Rectangle, colour: str, opacity: float = 1.0) -> None:
         self.area(np.take(box, [[0, 1], [2, 1], [2, 3], [0, 3]]), colour, opacity)

@@ -64,6 +64,8 @@ class Ruler:
 
     def text(self, value: float) -> str:
         unit, factor = self.unit
+        if self.scale.names:
+            return self.scale.names[min(max(round(value), 0), len(self.scale.names) - 1)]
         number = f"{value:g}" if self.scale.whole else words.figures(value * factor)
         return f"{number}{'' if unit in '°%' else ' '}{unit}"
 
@@ -72,6 +74,8 @@ class Ruler:
         factor = self.unit[1]
         low, high = self.scale.low * factor, self.scale.high * factor
         most = max((self.end - self.start) / spacing, 1e-3)
+        if names := self.scale.names:
+            return [(float(self.pixels(at)), names[at]) for at in range(0, len(names), math.ceil(len(names) / most))]
         values = _log_ticks(low, high, most) if self.scale.log else _ticks(low, high, most, self.scale.whole)
         return [(float(self.pixels(value / factor)), f"{value:z.6g}".replace("-", "−")) for value in values]
 

@@ -20,8 +20,8 @@ def main() -> NoReturn:
     repeat_lost_interrupts()
     try:
         status = run(sys.argv[1:])
-    except KeyboardInterrupt:
-        print("Interrupted; no file was changed.", file=sys.stderr)
+    except KeyboardInterrupt as interrupt:
+        print(f"Interrupted; {str(interrupt) or 'no file was changed'}.", file=sys.stderr)
         status = INTERRUPTED
     sys.exit(status)
 
@@ -29,9 +29,8 @@ def main() -> NoReturn:
 def run(arguments: Sequence[str]) -> int:
     from cyclopts import CycloptsError
 
-    from physics.errors import InputError, InputWarning
+    from physics.errors import InputError, InputWarning, sentence_for
     from viz.cli.app import app
-    from viz.problems import sentence_for
 
     with warnings.catch_warnings():
         warnings.simplefilter("default", InputWarning)

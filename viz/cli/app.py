@@ -2,7 +2,7 @@
 
 from cyclopts import App, Parameter
 
-from viz.cli import pictures, records, results
+from viz.cli import pictures, records, results, study
 
 app = App(
     name="quakerescue",
@@ -25,6 +25,7 @@ for command in (
     results.simulate,
     records.record,
     records.spectrum,
+    study.study,
     results.check,
     results.presets,
     records.catalogue,

@@ -39,14 +39,20 @@ def output(help: str) -> Parameter:
     return Parameter(name=("--output", "-o"), metavar="FILE", help=help)
 
 
+def key_and_value(text: str, option: str, example: str) -> tuple[str, str]:
+    key, equals, value = text.partition("=")
+    if not (equals and key.strip()):
+        raise InputError(f"{option} {text} is not a key and a value; write it as in {option} {example}.")
+    return key, value.strip()
+
+
+def changes_from(settings: Sequence[str] | None) -> dict[str, object]:
+    pairs = (key_and_value(setting, "--set", "robot.friction=0.3") for setting in settings or ())
+    return {key: _unwrapped(value) for key, value in pairs}
+
+
 def scenario_from(source: str, settings: Sequence[str] | None, beside: Sequence[str] | None = None) -> Scenario:
-    changes: dict[str, object] = {}
-    for setting in settings or ():
-        key, equals, value = setting.partition("=")
-        if not (equals and key.strip()):
-            raise InputError(f"--set {setting} is not a key and a value; write it as in --set robot.friction=0.3.")
-        changes[key] = _unwrapped(value.strip())
-    scenario = load(source, changes)
+    scenario = load(source, changes_from(settings))
     if beside:
         scenario = load(scenario, {"beside": [*scenario.beside, *(load(other).robot for other in beside)]})
     view_of(scenario)  # a misspelt view key is an error even where nothing is drawn

@@ -41,7 +41,6 @@ _UNITS = {
     for key, declared in parameters_of(kind).items()
     if tuple not in declared.types
 }
-_SUFFIXES = {"_m_s": "m/s", "_j": "J", "_s": "s", "_hz": "Hz", "_deg": "°", "_g": "g", "_m": "m"}
 NAMES = (*_OF_THE_SUMMARY, *_DERIVED)
 
 
@@ -66,7 +65,7 @@ class Quantity:
         name, (value,) = self.terms[0][1], self._values(before, after)
         if not isinstance(value, float):
             return "none" if value is None else str(value)
-        unit = _UNITS.get(name, next((unit for suffix, unit in _SUFFIXES.items() if name.endswith(suffix)), ""))
+        unit = _UNITS.get(name, words.name_and_unit(name)[1])
         usual = {"m": words.length(value), "g": words.in_g(value), "°": f"{value:.1f}°"}
         return usual.get(unit, f"{words.figures(value)} {unit}".strip())
 

@@ -6,14 +6,13 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QSettings
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
-from physics.errors import InputError
+from physics.errors import InputError, sentence_for
 from physics.ground.records.record import MissingDetail
 from physics.ground.records.siblings import with_siblings
 from physics.storage import load
 from scenes.theme import THEMES
 from scenes.view import with_view
 from viz.lessons import is_lesson
-from viz.problems import sentence_for
 from viz.window.dialogs.records import DetailsDialog, SiblingsDialog
 from viz.window.model.session import Session
 from viz.window.model.worker import Worker

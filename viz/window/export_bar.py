@@ -1,9 +1,7 @@
 """An export in progress: its child process, the time left, and Cancel."""
 
 import json
-import os
 import subprocess
-import sys
 import threading
 from contextlib import suppress
 from dataclasses import asdict
@@ -14,7 +12,7 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-import viz
+from physics.study.processes import start_module
 from viz.jobs import Job
 from viz.window.widgets import Line, button, row
 
@@ -48,16 +46,7 @@ class ExportBar(QWidget):
         self._heard: dict[str, Any] = {}
         self._warnings: list[str] = []
         self._first_frame: float | None = None
-        # The child imports this very package, whatever folder it starts in.
-        paths = [str(Path(viz.__file__).parents[1]), *filter(None, [os.environ.get("PYTHONPATH")])]
-        self._child = child = subprocess.Popen(
-            [sys.executable, "-P", "-m", "viz.jobs"],
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(paths)},
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            text=True,
-        )
+        self._child = child = start_module("viz.jobs", text=True)
         print(json.dumps(asdict(job)), file=child.stdin, flush=True)
         threading.Thread(target=self._listen, args=(child,), daemon=True).start()
         self.bar.setRange(0, 0)

@@ -6,15 +6,11 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from physics.errors import InputError, suggestion
+from physics.errors import InputError, MachineError, suggestion
 
 PREFIX = "catalogue:"
 _SERVER = "https://raw.githubusercontent.com"
 _TIMEOUT = 20  # s
-
-
-class DownloadError(OSError):
-    """This machine could not fetch a record. The message is one sentence for the user."""
 
 
 @dataclass(frozen=True)
@@ -54,11 +50,11 @@ def fetch(entry: Entry) -> list[Path]:
             for address, checksum in entry.files.items()
         ]
     except ValueError:
-        raise DownloadError(f"The download of {entry.title} failed its checksum; try again later.") from None
+        raise MachineError(f"The download of {entry.title} failed its checksum; try again later.") from None
     except PermissionError:
-        raise DownloadError(f"{folder} cannot be written to; set QUAKERESCUE_CACHE to another folder.") from None
+        raise MachineError(f"{folder} cannot be written to; set QUAKERESCUE_CACHE to another folder.") from None
     except OSError:
-        raise DownloadError(
+        raise MachineError(
             f"{entry.title} could not be downloaded, perhaps because this machine is offline; "
             "connect and try again, or use the preset random."
         ) from None

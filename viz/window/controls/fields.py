@@ -6,8 +6,8 @@ from typing import Any
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
-from physics.parameters import Declaration, has_effect
-from viz.window.model.edits import in_force, pointed_at, slider_range, typed_number, value_of
+from physics.parameters import Declaration, has_effect, value_of
+from viz.window.model.edits import in_force, pointed_at, slider_range, typed_number
 from viz.window.model.session import Session
 from viz.window.widgets import STRETCH, Choice, Line, Slider, button, column, label, row, tip
 

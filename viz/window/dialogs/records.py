@@ -6,14 +6,13 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QWidget
 
-from physics.errors import InputError
+from physics.errors import InputError, sentence_for
 from physics.ground.records.reading import read_quietly
 from physics.ground.records.record import Record
 from physics.ground.records.units import UNITS
 from scenes.graphs.board import Board
 from scenes.graphs.records import record_charts
 from scenes.theme import Theme
-from viz.problems import sentence_for
 from viz.window.model.edits import typed_number
 from viz.window.model.worker import Worker
 from viz.window.widgets import Choice, column, image_of, label

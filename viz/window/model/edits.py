@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
-from functools import cache, reduce
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -23,10 +23,6 @@ _SNAP = 0.015  # about a pixel of a slider, and wider than a 1%-damped peak
 def declared_for(kind: str) -> dict[str, Declaration]:
     """Every key, with a robot of that kind."""
     return parameters_of(kind) | {declared.key: declared for declared in declarations(View, "view.")}
-
-
-def value_of(table: object, key: str) -> Any:
-    return reduce(getattr, key.split("."), table)
 
 
 def edited(scenario: Scenario, changes: Mapping[str, Any]) -> Scenario:

@@ -7,16 +7,15 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from physics.errors import InputError
-from physics.parameters import flatten
+from physics.errors import InputError, sentence_for
+from physics.parameters import flatten, value_of
 from physics.progress import Progress
 from physics.scenario import Scenario
 from physics.simulation import LiveRescue, simulate_quietly
 from physics.storage import save
 from physics.trajectory import Trajectory
 from scenes.view import View, adjusted, suited_view, view_of, with_view
-from viz.problems import sentence_for
-from viz.window.model.edits import edited, value_of
+from viz.window.model.edits import edited
 from viz.window.model.worker import Worker
 
 _PATIENCE = 0.04  # s for which the window waits, so that a quick run is in the very next picture

@@ -6,8 +6,8 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTextBrowser, QWidget
 
 from physics.checks import CHECKS, Result
+from physics.errors import sentence_for
 from scenes.theme import THEMES
-from viz.problems import sentence_for
 from viz.window.model.session import Session
 from viz.window.model.worker import Worker
 from viz.window.widgets import column, label

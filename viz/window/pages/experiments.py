@@ -7,11 +7,10 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLayout, QWidget
 
-from physics.errors import InputError
+from physics.errors import InputError, sentence_for
 from physics.simulation import simulate_quietly
 from physics.trajectory import Trajectory
 from viz.lessons import Lesson, lesson_files, read_lesson, title_of
-from viz.problems import sentence_for
 from viz.window.model.session import Session
 from viz.window.model.worker import Worker
 from viz.window.widgets import STRETCH, WrappingButton, button, column, holding, label, scrolling

@@ -1,0 +1,155 @@
+"""A study as a value: a grid of runs, each of which has a number. What can be refused is refused here."""
+
+import hashlib
+import json
+import math
+import os
+import random
+import warnings
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from importlib import metadata
+from typing import Any
+
+from physics.errors import InputError, InputWarning
+from physics.files import PathLike
+from physics.ground.recorded import Records, records_of
+from physics.parameters import flatten, has_effect, value_of
+from physics.scenario import FILE_KEYS, Scenario, changed
+from physics.study.values import values_from
+
+MOST_RUNS = 1_000_000
+RECORD = FILE_KEYS[0]
+_CHOOSE_THE_RECORDS = (*FILE_KEYS, "ground.kind", "ground.units", "ground.dt")
+_MOST_TRIALS = 400  # runs in which one value is tried, before it counts as wrong in all
+
+
+@dataclass(frozen=True)
+class Study:
+    scenario: Scenario
+    axes: Mapping[str, tuple[Any, ...]]  # each varied key's values
+    changes: Mapping[str, Any] = field(default_factory=dict)  # made in every run, together with the varied ones
+
+    def __len__(self) -> int:
+        return math.prod(map(len, self.axes.values()))
+
+    @cached_property
+    def strides(self) -> dict[str, int]:
+        """The last key changes fastest. Records change slowest, so that each is read and sent seldom."""
+        keys = sorted(self.axes, key=lambda key: key not in FILE_KEYS)
+        return {key: math.prod(len(self.axes[later]) for later in keys[place + 1 :]) for place, key in enumerate(keys)}
+
+    def place_of(self, number: int, key: str) -> int:
+        return number // self.strides[key] % len(self.axes[key])
+
+    def values_at(self, number: int) -> dict[str, Any]:
+        return {key: values[self.place_of(number, key)] for key, values in self.axes.items()}
+
+    def changes_at(self, number: int) -> dict[str, Any]:
+        return {**self.changes, **self.values_at(number)}
+
+    def scenario_at(self, number: int) -> Scenario:
+        return changed(self.scenario, self.changes_at(number))
+
+    def example(self) -> Scenario:
+        """One of its runs."""
+        return _some_run(self, next(iter(self.axes)), 0)
+
+    def source_of(self, number: int) -> tuple[int, ...]:
+        """The same for runs that read the same records."""
+        return tuple(self.place_of(number, key) for key in _CHOOSE_THE_RECORDS if key in self.axes)
+
+    def records_at(self, number: int) -> Records:
+        choice = {key: value for key, value in self.changes_at(number).items() if key in _CHOOSE_THE_RECORDS}
+        return records_of(changed(self.scenario, choice).ground)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Of everything that decides a row, the records' samples included."""
+        plan = [metadata.version("quakerescue"), self.scenario.model_dump(exclude={"view"}), self.axes, self.changes]
+        digest = hashlib.sha256(json.dumps(plan, default=str).encode())
+        for records in _all_records(self):
+            for channel in (channel for record in records.values() for channel in record.channels):
+                digest.update(repr((channel.name, channel.dt, channel.vertical)).encode())
+                digest.update(channel.acceleration.tobytes())
+        return digest.hexdigest()
+
+
+def plan_study(
+    scenario: Scenario,
+    vary: Mapping[str, Any] | Iterable[tuple[str, Any]],
+    records: Iterable[PathLike] | PathLike = (),
+    changes: Mapping[str, Any] | None = None,
+) -> Study:
+    """Each value as its key takes it. A value that only some runs can take stays, and the other runs fail."""
+    files = [os.fspath(file) for file in ([records] if isinstance(records, str | os.PathLike) else records)]
+    axes: dict[str, tuple[Any, ...]] = {}
+    for name, given in [
+        *(flatten(vary).items() if isinstance(vary, Mapping) else vary),
+        *[(RECORD, files)] * bool(files),
+    ]:
+        key = name.strip().lower()
+        if key in axes:
+            raise InputError(f"{key} is varied twice; give all its values at once.")
+        if key.partition(".")[0] in ("view", "beside"):
+            raise InputError(f"{key} changes no number of the summary; vary another key.")
+        axes[key] = values_from(key, given)
+    if not axes:
+        raise InputError("A study needs something to vary; add one such as --vary building.period=0.2:2:10.")
+    if (runs := math.prod(map(len, axes.values()))) > MOST_RUNS:
+        raise InputError(f"The study has {runs:,} runs, past the limit of {MOST_RUNS:,}; give fewer values.")
+    typed = Study(scenario, axes, flatten(changes or {}))
+    study = replace(typed, axes={key: _accepted(typed, key) for key in axes})
+    for caution in dict.fromkeys(_cautions(study)):
+        warnings.warn(caution, InputWarning, stacklevel=3)
+    return study
+
+
+def _accepted(study: Study, key: str) -> tuple[Any, ...]:
+    values: dict[Any, None] = {}
+    for place, given in enumerate(study.axes[key]):
+        value = value_of(_some_run(study, key, place), key)
+        if key in FILE_KEYS:
+            value = value and str(given)  # the table names a record as the user did
+        if value in values:
+            raise InputError(f"{key} has the value {given} twice; give each once, and write decimal points.")
+        values[value] = None
+    return tuple(values)
+
+
+def _trials(study: Study) -> Iterator[int]:
+    yield from (0, len(study) - 1)
+    yield from random.Random(0).sample(range(len(study)), min(len(study), _MOST_TRIALS))
+
+
+def _some_run(study: Study, key: str, place: int) -> Scenario:
+    """With that value of the key, and any of the others."""
+    for number in _trials(study):
+        try:
+            return study.scenario_at(number + (place - study.place_of(number, key)) * study.strides[key])
+        except InputError as error:
+            refusal = error
+    raise refusal
+
+
+def _all_records(study: Study) -> Iterator[Records]:
+    numbers = [0]
+    for key in _CHOOSE_THE_RECORDS:
+        places = range(len(study.axes.get(key, [None])))
+        numbers = [number + place * study.strides.get(key, 0) for number in numbers for place in places]
+    return map(study.records_at, numbers)
+
+
+def _cautions(study: Study) -> Iterator[str]:
+    for records in _all_records(study):
+        yield from (caution for record in records.values() for caution in record.cautions)
+    idle = {key for key, values in study.axes.items() if len(values) > 1}
+    for number in _trials(study):
+        try:
+            scenario = study.scenario_at(number)
+        except InputError:
+            continue
+        if not (idle := {key for key in idle if not has_effect(scenario, key)}):
+            return
+    yield from (f"{key} has no effect in this scenario, so its values give equal rows." for key in sorted(idle))

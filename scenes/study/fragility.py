@@ -1,0 +1,62 @@
+"""Fragility curves: over a set of earthquakes, how likely the robot is to slip too far, or to topple."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from physics.study.batches import FAILED
+from physics.study.fragility import CONFIDENCE, Fit, fit_lognormal
+from physics.units import Floats
+from scenes import words
+from scenes.graphs.chart import Band, Chart, Curve, Dot, Mark, Plot, Scale
+from scenes.study.axes import Axis
+from scenes.study.curves import SERIES
+from scenes.study.results import Results, labels_of
+
+SLIP = "peak_slip_m"
+_LOST = ("toppled", "tipped over", "fell", "fell off", "collapsed")
+
+
+@dataclass(frozen=True)
+class Fragility:
+    label: str
+    shares: Floats  # (intensities,) of the earthquakes in which it happened
+    fit: Fit | None
+
+    @property
+    def verdict(self) -> str:
+        if self.fit:
+            return f"median {words.figures(self.fit.median)} g, β {self.fit.dispersion:.2f}"
+        return "never" if not np.nansum(self.shares) else "too few runs to fit"
+
+
+def fragilities(results: Results, x: Axis, series: Sequence[Axis], slip_limit: float) -> dict[str, list[Fragility]]:
+    """By event. A robot that is lost counts as past the limit of slip too."""
+    lost, numbers = results.ended(*_LOST), results.numbers(series, [x])
+    events = {
+        f"Slips over {words.length(slip_limit)}": lost | (results.values(SLIP) > slip_limit),
+        "Topples or falls": lost,
+    }
+    found = {}
+    for event, happened in events.items():
+        runs = np.where(results.ended(FAILED), np.nan, happened)[numbers]
+        shares = np.ma.masked_invalid(runs).mean(axis=-1).filled(np.nan)
+        fits = (fit_lognormal(x.places, own.T) for own in runs)
+        found[event] = [Fragility(*own) for own in zip(labels_of(series), shares, fits, strict=True)]
+    return found
+
+
+def fragility_chart(event: str, group: Sequence[Fragility], x: Axis) -> Chart:
+    fine = (np.geomspace if x.log else np.linspace)(x.edges[0] * x.log or 1e-3 * x.edges[-1], x.edges[-1], 200)
+    marks: list[Mark] = []
+    for colour, own in zip(SERIES, group, strict=False):
+        label = ": ".join(filter(None, (own.label, own.verdict)))
+        if own.fit:
+            marks.append(Band(colour, fine, *(100 * own.fit.band(fine))))
+            marks.append(Curve(colour, fine, 100 * own.fit.probability(fine), label, weight=1.2))
+        else:
+            marks.append(Curve(colour, x.places, 100 * own.shares, label, weight=0.7, dashed=True))
+        marks += [Dot(colour, at, 100 * share) for at, share in zip(x.places, own.shares, strict=True) if share >= 0]
+    plot = Plot(Scale("Probability", "%", -3, 103), tuple(marks))
+    return Chart(f"{event}, with {CONFIDENCE:.0%} bands", x.scale if x.log else replace(x.scale, low=0), (plot,))

@@ -1,0 +1,66 @@
+"""A measure over two keys, with the boundaries between the outcomes."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import ndimage
+
+from physics.units import Floats
+from scenes.graphs.chart import Cells, Chart, Note, Plot, Scale
+from scenes.study.axes import Axis
+from scenes.study.results import UNKNOWN, Results, labels_of, medians
+from scenes.words import name_and_unit
+
+_LEAST_NAMED = 0.02  # the share of the map from which a second region of one outcome has its name too
+_BARELY = 0.02  # of the fastest speed
+
+
+def maps(results: Results, measure: str, x: Axis, y: Axis, panels: Sequence[Axis] = ()) -> list[Chart]:
+    """On one scale of colours. Over several earthquakes, a cell has their median and their commonest outcome."""
+    numbers, (name, unit) = results.numbers(panels, [y], [x]), name_and_unit(measure)
+    values, outcomes, names = (
+        medians(results.values(measure)[numbers]),
+        results.outcomes[numbers],
+        results.outcome_names,
+    )
+    regions = np.argmax([(outcomes == place).sum(axis=-1) for place in range(UNKNOWN, len(names))], axis=0) + UNKNOWN
+    scale, guessed = _colour_scale(name, unit, values[~np.isnan(values)]), regions == UNKNOWN
+    if measure == "mean_speed_m_s" and scale.low < 0:  # for a crawler, the way that it goes is the outcome
+        crawls = np.isin(regions, [place for place, own in enumerate(names) if own in ("gripped", "slipped")])
+        way = np.sign(np.nan_to_num(values)) * (np.abs(values) > _BARELY * scale.high)
+        regions = np.where(crawls, len(names) + 1 + way.astype(int), regions)
+        names = [*names, "backwards", "barely moves", "forwards"]
+    if guessed.any() and not guessed.all():
+        nearest = tuple(ndimage.distance_transform_edt(guessed, return_distances=False, return_indices=True))
+        values, regions = values[nearest], regions[nearest]
+    title, charts = name + f", median of {numbers.shape[-1]}" * (numbers.shape[-1] > 1), []
+    for panel, label in enumerate(labels_of(panels)):
+        cells = Cells(x.edges, y.edges, values[panel], scale, regions[panel], guessed[panel])
+        marks = (cells, *_region_names(regions[panel], names, x, y))
+        charts.append(Chart(label.capitalize() or title, x.scale, (Plot(y.scale, marks),)))
+    return charts
+
+
+def _colour_scale(name: str, unit: str, values: Floats) -> Scale:
+    top = float(np.abs(values).max(initial=0)) or 1.0
+    if values.min(initial=0) < -0.01 * top:
+        return Scale(name, unit, -top, top)
+    some = values[values > 0]
+    if len(some) and np.median(some) < top / 12 and unit != "°":  # a few large values would leave the rest one colour
+        return Scale(name, unit, max(float(some.min()), top / 1000), top, log=True)
+    return Scale(name, unit, 0, top)
+
+
+def _region_names(regions: NDArray[np.integer], names: Sequence[str], x: Axis, y: Axis) -> Iterator[Note]:
+    """Each lies as deep inside its region as it can."""
+    for place, name in enumerate(names):
+        parts, _ = ndimage.label(regions == place)
+        sizes = np.bincount(parts.ravel())[1:]
+        for rank, part in enumerate(np.argsort(-sizes)[:3]):
+            if rank == 0 or sizes[part] >= _LEAST_NAMED * regions.size:
+                inside = np.pad(parts == part + 1, 1)
+                depth = ndimage.distance_transform_edt(inside, (2 / len(y), 1 / len(x)))  # a word is wide and low
+                deepest = np.argwhere(depth == depth.max()) - 1
+                row, column = deepest[len(deepest) // 2]
+                yield Note("ink", x.places[column], y.places[row], name)
