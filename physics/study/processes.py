@@ -28,8 +28,8 @@ def start_module(name: str, **options: Any) -> "subprocess.Popen[Any]":
     """A child that imports this very package, whatever folder it starts in."""
     paths = [str(Path(__file__).parents[2]), *filter(None, [os.environ.get("PYTHONPATH")])]
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(paths)} | options.pop("env", {})
-    streams = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-    return subprocess.Popen([sys.executable, "-P", "-m", name], env=environment, **streams, **options)
+    options |= {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    return subprocess.Popen([sys.executable, "-P", "-m", name], env=environment, **options)
 
 
 class Processes(Workers):

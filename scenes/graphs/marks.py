@@ -50,9 +50,9 @@ class Field:
         notes: list[Note | Dot] = [mark for mark in marks if isinstance(mark, Note)]
         for point in (*notes, *dots):
             self.labels += self._label(pen, point, self._place(point)[None])
-        for index, path in paths.items():
-            if len(path):
-                self.labels += self._label(pen, marks[index], path[(np.array(_ALONG_A_CURVE) * len(path)).astype(int)])
+        for index, curve in curves:
+            if len(path := paths.get(index, np.zeros(0))):
+                self.labels += self._label(pen, curve, path[(np.array(_ALONG_A_CURVE) * len(path)).astype(int)])
 
     def draw_time(self, pen: Pen, marks: Sequence[Mark], time: float) -> None:
         x = float(self.x.pixels(min(time, self.x.scale.high)))
@@ -104,7 +104,7 @@ class Field:
         points = np.column_stack([np.interp(stops, way, axis) for axis in trace.T])
         return points[((points >= np.subtract(self.box[:2], 1)) & (points <= np.add(self.box[2:], 1))).all(axis=1)]
 
-    def _label(self, pen: Pen, mark: Mark, anchors: Floats) -> list[Rectangle]:
+    def _label(self, pen: Pen, mark: Curve | Dot | Note, anchors: Floats) -> list[Rectangle]:
         """Beside one of the anchors, crossing the fewest curves and no other label."""
         size = self._size
         text = shortened(mark.label, round(0.8 * (self.x.end - self.x.start)), size)

@@ -4,6 +4,7 @@ Going round matplotlib's artists makes a redraw quick enough to follow a slider.
 """
 
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from matplotlib.backend_bases import GraphicsContextBase, RendererBase
@@ -69,7 +70,7 @@ class Pen:
     def tiles(self, corners: Floats, colours: Floats) -> None:
         """Row by row. `corners` is (rows + 1, columns + 1, 2), and `colours` (rows, columns, 3)."""
         rows, columns, _ = colours.shape
-        fills = np.column_stack([colours.reshape(-1, 3), np.ones(rows * columns)])
+        fills: Any = np.column_stack([colours.reshape(-1, 3), np.ones(rows * columns)])
         context = self._ink("ink", 0.7, None)  # an outline in its own colour closes each one's seams
         self._renderer.draw_quad_mesh(
             context, _AS_GIVEN, columns, rows, corners, np.zeros((1, 2)), _AS_GIVEN, fills, True, fills

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from scipy import ndimage
 
 from physics.units import Floats
-from scenes.graphs.chart import Cells, Chart, Note, Plot, Scale
+from scenes.graphs.chart import Cells, Chart, Mark, Note, Plot, Scale
 from scenes.study.axes import Axis
 from scenes.study.results import UNKNOWN, Results, labels_of, medians
 from scenes.words import name_and_unit
@@ -37,7 +37,7 @@ def maps(results: Results, measure: str, x: Axis, y: Axis, panels: Sequence[Axis
     title, charts = name + f", median of {numbers.shape[-1]}" * (numbers.shape[-1] > 1), []
     for panel, label in enumerate(labels_of(panels)):
         cells = Cells(x.edges, y.edges, values[panel], scale, regions[panel], guessed[panel])
-        marks = (cells, *_region_names(regions[panel], names, x, y))
+        marks: tuple[Mark, ...] = (cells, *_region_names(regions[panel], names, x, y))
         charts.append(Chart(label.capitalize() or title, x.scale, (Plot(y.scale, marks),)))
     return charts
 
