@@ -12,6 +12,7 @@ from physics.study.batches import Batch, Result, batch_of, failure, run_batch
 from physics.study.plan import Study
 
 _LARGEST_BATCH = 64
+_PATIENCE = 0.3  # s after which the caller hears of nothing, and so may give up
 _DEATHS_ALLOWED = 1  # under one run by itself
 _HOPELESS = 4  # deaths for each batch under way, with no run finished
 _DIED = "The process that ran it died twice, perhaps for lack of memory; shorten the run, or use fewer jobs."
@@ -50,7 +51,10 @@ class Workers(ABC):
                 room = 2 * self.count()
                 while len(pending) < room and (group := again.popleft() if again else list(islice(fresh, size))):
                     pending[self.submit(batch_of(study, group))] = group
-                for future in wait(pending, 1.0, FIRST_COMPLETED).done:
+                done = wait(pending, _PATIENCE, FIRST_COMPLETED).done
+                if not done:
+                    yield {}
+                for future in done:
                     group = pending.pop(future)
                     try:
                         results, any_answer = self.results_of(future), True

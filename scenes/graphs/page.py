@@ -20,9 +20,8 @@ class _Page(Artist):
     def __init__(self, charts: Sequence[Chart], theme: Theme, title: str, em: int, time: float | None) -> None:
         super().__init__()
         columns = len(charts) if len(charts) <= 3 else 2 if len(charts) == 4 else 3
-        tall = max(
-            22, 10 * max(len(chart.plots) for chart in charts), 38 * (len(charts) == 1), 28 * bool(charts[0].cells)
-        )
+        tall = {1: 38, 2: 28}.get(len(charts), 28 if charts[0].cells else 22)
+        tall = max(tall, 10 * max(len(chart.plots) for chart in charts))
         self._board = Board(
             charts,
             theme,

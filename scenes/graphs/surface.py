@@ -19,6 +19,14 @@ def _with_midpoints(values: Floats) -> Floats:
     return np.insert(values, range(1, len(values)), (values[1:] + values[:-1]) / 2, axis=0)
 
 
+def clearest_angles(chart: Chart) -> tuple[float, float]:
+    """The azimuth and elevation that look from its lowest corner, so that the least is hidden."""
+    assert chart.cells
+    values = np.nan_to_num(chart.cells.values)
+    along_x, along_y = (np.linspace(-1, 1, values.shape[1 - axis]) @ values.mean(axis=axis) for axis in (0, 1))
+    return (152.0 if along_y < 0 else 28.0) * (1 if along_x < 0 else -1), 34.0
+
+
 class Surface:
     """It passes through each cell's value at the cell's middle, and is made of the quarters of the cells."""
 

@@ -8,6 +8,7 @@ from scipy import ndimage
 
 from physics.units import Floats
 from scenes.graphs.chart import Cells, Chart, Mark, Note, Plot, Scale
+from scenes.graphs.ruler import Ruler
 from scenes.study.axes import Axis
 from scenes.study.results import UNKNOWN, Results, labels_of, medians
 from scenes.words import name_and_unit
@@ -40,6 +41,17 @@ def maps(results: Results, measure: str, x: Axis, y: Axis, panels: Sequence[Axis
         marks: tuple[Mark, ...] = (cells, *_region_names(regions[panel], names, x, y))
         charts.append(Chart(label.capitalize() or title, x.scale, (Plot(y.scale, marks),)))
     return charts
+
+
+def reading_at(results: Results, measure: str, row: int, column: int) -> str:
+    """Of a study over just two keys."""
+    x, y = results.axes
+    (number,), (name, unit) = results.numbers([y], [x])[row, column], name_and_unit(measure)
+    lines = [f"{axis.parameter.label}: {axis.name_at(place)}" for axis, place in ((x, column), (y, row))]
+    if not np.isnan(value := results.values(measure)[number]):
+        lines.append(f"{name}: {Ruler(Scale(name, unit, 0, abs(value)), 0, 1).text(value)}")
+    known = results.outcomes[number] != UNKNOWN
+    return "\n".join([*lines, results.outcome_names[results.outcomes[number]] if known else "not yet run"])
 
 
 def _colour_scale(name: str, unit: str, values: Floats) -> Scale:

@@ -4,12 +4,13 @@ import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
 
 from physics.errors import InputError
-from physics.study.plan import Study
+from physics.study.plan import RECORD, Study
 from scenes.graphs.chart import Chart
 from scenes.study.curves import SERIES, curves
 from scenes.study.fragility import SLIP, Fragility, fragilities, fragility_chart
@@ -45,7 +46,10 @@ class Report:
 
     @property
     def title(self) -> str:
-        return f"{self.example.title or 'A study'}: {len(self._results.study):,} runs"
+        study, file = self._results.study, self.example.ground.file
+        records = len(study.axes.get(RECORD, [file]))
+        name = f"{records} records" if records > 1 else self.example.title or PurePath(file or "A study").name
+        return f"{name}: {len(study):,} run{'s' * (len(study) > 1)}"
 
     @property
     def _combinations(self) -> int:

@@ -13,6 +13,7 @@ from viz.window.dialogs.storeys import StoreyTable
 from viz.window.documents import Documents
 from viz.window.export_bar import ExportBar
 from viz.window.graph_strip import GraphStrip
+from viz.window.map.panel import MapPanel
 from viz.window.menus import Menus
 from viz.window.model.playback import Playback
 from viz.window.model.session import Session
@@ -27,6 +28,7 @@ from viz.window.widgets import Banner, Fold, column, holding, scrolling
 _LARGEST_AT_FIRST = QSize(1760, 1020)
 _PRESENTING = 1.35  # times the usual text
 _CONTROLS, _PAGES, _GRAPHS = 22, 25, 17  # the panels' first sizes, in text sizes
+_ROOMY = 135  # text sizes across, from which the map fits beside all the panels
 
 
 class MainWindow(QMainWindow):
@@ -41,11 +43,12 @@ class MainWindow(QMainWindow):
         self._styled_for: object = None
         self._restyle_widgets()  # first, or every widget would be styled twice
         self.documents = Documents(session, settings, self, self._teach)
-        self.controls, self.view_bar = ControlPanel(session), ViewBar(session)
+        self.controls, self.view_bar = ControlPanel(session), ViewBar(session, self.toggle_map)
         self.banner, self.export_bar = Banner(), ExportBar()
         self.viewport, self.transport = Viewport(session, self.playback, self), Transport(session, self.playback)
         self.pages = PagePanel(session, self.playback, self.documents.may_discard)
-        self.graphs = GraphStrip(session, self.playback)
+        self.graphs, self.map = GraphStrip(session, self.playback), MapPanel(session, self.playback)
+        self._map_hid_the_pages = False
         self._storeys: StoreyTable | None = None
         self._lay_out()
         self._restore()
@@ -69,7 +72,9 @@ class MainWindow(QMainWindow):
             "pages": self.pages,
             "graphs": self.graphs,
         }
-        upper = _splitter(Qt.Orientation.Horizontal, holding(middle), self.pages, grows=0)
+        self._beside_the_map = _splitter(Qt.Orientation.Horizontal, holding(middle), self.map, grows=0)
+        self._beside_the_map.setStretchFactor(1, 1)
+        upper = _splitter(Qt.Orientation.Horizontal, self._beside_the_map, self.pages, grows=0)
         right = _splitter(Qt.Orientation.Vertical, upper, self.graphs, grows=0)
         whole = _splitter(Qt.Orientation.Horizontal, self.panels["controls"], right, grows=1)
         self._splitters = {"upper": upper, "right": right, "whole": whole}
@@ -117,7 +122,7 @@ class MainWindow(QMainWindow):
         return before != self._styled_for
 
     def _restyle_pictures(self) -> None:
-        self.viewport.em = self.graphs.em = self.em
+        self.viewport.em = self.graphs.em = self.map.picture.em = self.em
         self.transport.set_theme(THEMES[self.session.view.theme])
         self.pages.restyle()
         self.viewport.update()
@@ -134,6 +139,17 @@ class MainWindow(QMainWindow):
         else:
             for splitter, sizes in self._usual_sizes.items():
                 splitter.setSizes(sizes)
+        self.menus.refresh()
+
+    def toggle_map(self) -> None:
+        """In a narrow window it borrows the pages' room."""
+        opens = self.map.isHidden()
+        if self._map_hid_the_pages or (opens and self.pages.isVisible() and self.width() < _ROOMY * self.em):
+            self._map_hid_the_pages = opens
+            self.pages.setVisible(not opens)
+        self.map.setVisible(opens)
+        self._beside_the_map.setSizes([self.width()] * 2)
+        self.view_bar.map.setChecked(opens)
         self.menus.refresh()
 
     def _teach(self, path: Path) -> None:
@@ -207,6 +223,8 @@ class MainWindow(QMainWindow):
         """Without any question."""
         if self.presenting:
             self.toggle_presenting()
+        if not self.map.isHidden():
+            self.toggle_map()
         layout: dict[str, object] = {"geometry": self.saveGeometry(), "theme": self.session.view.theme}
         layout |= {f"splitter/{name}": splitter.saveState() for name, splitter in self._splitters.items()}
         layout |= {key: fold.is_open for key, fold in self._folds().items()}

@@ -93,6 +93,7 @@ class Menus:
         window, session = self._window, self._window.session
         self._add(menu, "&Switch 2D and 3D", window.view_bar.switch_view, "V")
         self._add(menu, "&Reframe", window.viewport.reframe, "R")
+        self._add(menu, "&Map over two sliders", window.toggle_map, "M", ticked=partial(_shown, window.map))
         graphs = menu.addMenu("&Graphs")
         for name, (title, _) in GRAPHS.items():
             self._add(graphs, title, partial(self._toggle_graph, name), ticked=partial(self._has_graph, name))

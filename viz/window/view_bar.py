@@ -1,5 +1,6 @@
 """The bar above the scene: the switch between the views, the camera, and what is being shown."""
 
+from collections.abc import Callable
 from typing import get_args
 
 from PySide6.QtCore import QTimer
@@ -23,7 +24,7 @@ _POLL = 250  # ms; a run that is done sooner shows no progress
 
 
 class ViewBar(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, toggle_map: Callable[[], None]) -> None:
         super().__init__()
         self._session, self._mode = session, ""
         self.switch = button("", self.switch_view, "primary", help="Between the side view and the 3D world (V)")
@@ -38,7 +39,9 @@ class ViewBar(QWidget):
         self.progress.setAccessibleName("Progress of the run")
         self._poll = QTimer(self, interval=_POLL)
         self._poll.timeout.connect(lambda: self._show_progress(session.busy))
-        parts = (self.switch, self.camera, self.drive, self.plan, self._caption, self.progress, self.cancel)
+        self.map = button("Map", toggle_map, name="Map over two sliders", help="Every run over two sliders (M)")
+        self.map.setCheckable(True)
+        parts = (self.switch, self.camera, self.drive, self.plan, self._caption, self.progress, self.cancel, self.map)
         layout = row(*parts, margin=5, gap=8)
         layout.setStretchFactor(self._caption, 1)
         self.setLayout(layout)

@@ -23,6 +23,7 @@ _POINTER = {
     "Double-click": "Reframe",
     "Click or drag a graph": "Set the time, the frequency, the period, the friction or the robot's floor",
     "Hover over a graph": "Read its values",
+    "Click the map": "Play that run; in 3D, a drag turns the surface",
     "Drop a file": "Open a record, a scenario or a lesson",
 }
 

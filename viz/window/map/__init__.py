@@ -1,0 +1,1 @@
+"""The map over two sliders: its controls, and its picture."""
