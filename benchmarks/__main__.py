@@ -5,7 +5,7 @@ import platform
 import subprocess
 import sys
 
-GROUPS = ("solver", "opensees", "rescue", "kinds", "film", "window")
+GROUPS = ("solver", "opensees", "study", "rescue", "kinds", "film", "window")
 
 print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}\n")
 print("| What | Measured | Baseline | Ratio | Target |\n|---|---|---|---|---|", flush=True)

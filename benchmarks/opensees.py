@@ -99,11 +99,20 @@ def peaks_by(ops, scenario, channel, parts):
     return np.loadtxt(files[0])[-1], np.loadtxt(files[1])[-1] / G
 
 
-def main():
+def opensees():
+    """Its Linux wheel does not find its own libraries, so the process starts again with their folder named."""
+    wheel = find_spec("openseespylinux")
+    libraries = wheel and str(Path(wheel.origin).with_name("lib"))
+    if libraries and libraries not in os.environ.get("LD_LIBRARY_PATH", ""):
+        os.execve(sys.executable, sys.orig_argv, os.environ | {"LD_LIBRARY_PATH": libraries})
     import openseespy.opensees as ops
 
     ops.logFile(str(SCRATCH / "log"), "-noEcho")
-    path = record_file()
+    return ops
+
+
+def main():
+    ops, path = opensees(), record_file()
     channel = physics.read_record(path).channel()
     for name, changes in CASES.items():
         scenario = scenario_of(path, changes)
@@ -121,8 +130,4 @@ def main():
 
 
 if __name__ == "__main__":
-    wheel = find_spec("openseespylinux")
-    libraries = wheel and str(Path(wheel.origin).with_name("lib"))
-    if libraries and libraries not in os.environ.get("LD_LIBRARY_PATH", ""):
-        os.execve(sys.executable, sys.orig_argv, os.environ | {"LD_LIBRARY_PATH": libraries})
     main()

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from numba import njit
 
+from physics.compiling import njit
 from physics.units import Floats
 
 
@@ -58,19 +58,19 @@ def subdivide(samples: Floats, parts: int) -> Floats:
     return fine
 
 
-@njit(cache=True, nogil=True, error_model="numpy", inline="always")
+@njit(error_model="numpy", inline="always")
 def bulge(acceleration: Floats, velocity: Floats, dt: float, step: int, axis: int) -> float:
     """How far the middle of a step's parabola lies from the straight line between its ends."""
     mean = (velocity[step + 1, axis] - velocity[step, axis]) * (1 / dt)
     return 1.5 * (mean - 0.5 * (acceleration[step, axis] + acceleration[step + 1, axis]))
 
 
-@njit(cache=True, nogil=True)
+@njit()
 def parabola(start: float, end: float, middle_bulge: float, fraction: float) -> float:
     return start + fraction * (end - start + 4 * middle_bulge * (1 - fraction))
 
 
-@njit(cache=True, nogil=True)
+@njit()
 def _raise_peak(peak: float, values: Floats, step: int, bulge_x: float, bulge_y: float) -> float:
     """`peak`, raised to the largest horizontal magnitude within one step."""
     x0, y0, x1, y1 = values[step, 0], values[step, 1], values[step + 1, 0], values[step + 1, 1]
@@ -83,7 +83,7 @@ def _raise_peak(peak: float, values: Floats, step: int, bulge_x: float, bulge_y:
     return peak
 
 
-@njit(cache=True, nogil=True)
+@njit()
 def peak_acceleration(acceleration: Floats, velocity: Floats, dt: float) -> float:
     peak = 0.0
     for step in range(len(acceleration) - 1):
@@ -92,7 +92,7 @@ def peak_acceleration(acceleration: Floats, velocity: Floats, dt: float) -> floa
     return peak
 
 
-@njit(cache=True, nogil=True)
+@njit()
 def peak_displacement(displacement: Floats, velocity: Floats, dt: float) -> float:
     """The largest horizontal magnitude, between the samples too."""
     peak = 0.0

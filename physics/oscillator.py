@@ -8,14 +8,14 @@ before it and of a at the step's two ends. Stepping with that function has no er
 """
 
 import numpy as np
-from numba import njit
 
+from physics.compiling import njit
 from physics.units import Floats
 
 _SERIES_TERMS = 30
 
 
-@njit(cache=True, nogil=True)
+@njit()
 def step_matrix(omega: float, damping: float, dt: float) -> Floats:
     """The (2, 4) matrix that takes (x, x′, a at the start, a at the end) to the next (x, x′).
 
@@ -40,7 +40,7 @@ def step_matrix(omega: float, damping: float, dt: float) -> Floats:
     return matrix
 
 
-@njit(cache=True, nogil=True)
+@njit()
 def advance(matrix: Floats, x: float, v: float, start: float, end: float) -> tuple[float, float]:
     return (
         matrix[0, 0] * x + matrix[0, 1] * v + (matrix[0, 2] * start + matrix[0, 3] * end),
@@ -48,7 +48,7 @@ def advance(matrix: Floats, x: float, v: float, start: float, end: float) -> tup
     )
 
 
-@njit(cache=True, nogil=True)
+@njit()
 def respond(omega: float, damping: float, dt: float, ground: Floats) -> tuple[Floats, Floats]:
     """x and x′ from rest, at the samples of the ground's acceleration."""
     matrix = step_matrix(omega, damping, dt)

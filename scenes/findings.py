@@ -9,7 +9,8 @@ from scenes.line_up import entrants
 def findings(run: Trajectory) -> dict[str, str]:
     """By label. Rows that do not apply to this building are left out."""
     summary = run.summary
-    rows = {
+    rows = {} if run.rescue else _of_the_collapse(run)
+    rows |= {
         "Outcome": summary.outcome,
         "Ground's peak": words.in_g(summary.peak_ground_acceleration_g),
         "Floor's peak": words.in_g(summary.peak_floor_acceleration_g),
@@ -20,11 +21,8 @@ def findings(run: Trajectory) -> dict[str, str]:
     }
     if summary.peak_tilt_deg:
         rows["Peak tilt"] = f"{summary.peak_tilt_deg:.1f}°"
-    if collapse := run.collapse:
-        rows["Runout"] = f"{words.length(collapse.runout)}, {summary.runout_ratio:.2f} L₀"
-        rows["Deposit's height"], rows["Toe angle"] = words.length(collapse.height), f"{collapse.toe_deg:.0f}°"
-        rows["Peak kinetic energy"] = f"{words.figures(collapse.kinetic.max())} J"
-    if run.debris and (run.rescue or not collapse):
+    rows |= _of_the_collapse(run)
+    if run.debris and (run.rescue or not run.collapse):
         rows["Pieces shifted"] = f"{summary.pieces_shifted} of {run.debris.pile.loose} loose"
     for name, _, own in entrants(run) if run.beside else ():
         rows[f"Off course: {name}"] = words.length(own.off_course.max()) + ", and fell" * (own.robot.outcome == "fell")
@@ -40,3 +38,14 @@ def findings(run: Trajectory) -> dict[str, str]:
     if summary.peak_tuned_mass_stroke_m is not None:
         rows["Damper's swing"] = words.length(summary.peak_tuned_mass_stroke_m)
     return rows
+
+
+def _of_the_collapse(run: Trajectory) -> dict[str, str]:
+    if not (collapse := run.collapse):
+        return {}
+    return {
+        "Runout": f"{words.length(collapse.runout)}, {run.summary.runout_ratio:.2f} L₀",
+        "Deposit's height": words.length(collapse.height),
+        "Toe angle": f"{collapse.toe_deg:.0f}°",
+        "Peak kinetic energy": f"{words.figures(collapse.kinetic.max())} J",
+    }

@@ -39,7 +39,8 @@ class Heading:
         right, top = self._size[0] - 0.8 * em, (self._size[1] - line_height(em)) // 2
         if "clock" in self._parts:
             right -= width_of(self._clock(last_time), em) + em
-        if "status" in self._parts and right > 16 * em:
+        about_the_robot = self._run.rescue or not self._run.collapse
+        if "status" in self._parts and about_the_robot and right > 16 * em:
             small = round(0.9 * em)
             width = width_of("SLIDE-ROCK", small, bold=True) + em
             pill = rounded(width, line_height(small), round(0.35 * em), colour).copy()

@@ -276,9 +276,9 @@ class Staging:
             period = self.trajectory.structure.periods[mode - 1]
             return f"Mode {mode}, period {period:.3g} s: its shape only, not to scale in size or time"
         lowered = f", lowered from ×{self.view.exaggeration:g}" if self.exaggeration < self.view.exaggeration else ""
-        return (
-            f"Drift drawn ×{self.exaggeration:g}{lowered}{''.join({own.figure.note for own in (self, *self.beside)})}"
-        )
+        shaken = self.trajectory.ground.acceleration.any()
+        drift = f"Drift drawn ×{self.exaggeration:g}{lowered}" if shaken else "The ground is still"
+        return drift + "".join({own.figure.note for own in (self, *self.beside)})
 
     def pose(self, time: float, depth: float) -> Pose:
         instant = self._mode_instant(time) if self.view.mode_shape else self.trajectory.at(time)

@@ -8,10 +8,10 @@ Each term is computed on its own from the response, so their balance tests the s
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 
 from physics.building.structure import Structure
 from physics.building.sway import Sway
+from physics.compiling import njit
 from physics.motion import Motion
 from physics.units import Floats
 
@@ -58,7 +58,7 @@ def _squared(vectors: Floats) -> Floats:
     return vectors[:, 0] ** 2 + vectors[:, 1] ** 2
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@njit(fastmath=True)
 def _work(
     ground: Floats,
     dt: float,

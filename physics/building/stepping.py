@@ -7,12 +7,12 @@ and γ = ½: explicit in f, so yielding needs no iteration, and implicit in C, s
 """
 
 import numpy as np
-from numba import njit
 
+from physics.compiling import njit
 from physics.units import Floats
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@njit(fastmath=True, error_model="numpy")
 def step_chain(
     ground: Floats,
     dt: float,

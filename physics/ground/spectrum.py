@@ -7,9 +7,9 @@ pseudo-velocity is ωD and the pseudo-acceleration ω²D.
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 from numpy.typing import ArrayLike
 
+from physics.compiling import njit
 from physics.errors import InputError
 from physics.ground.records.record import Record
 from physics.oscillator import advance, step_matrix
@@ -68,7 +68,7 @@ def peak_displacements(ground: Floats, dt: float, omegas: Floats, damping: float
     return _refine(ground, dt, omegas, float(damping), stretch, starts, peaks)
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@njit(fastmath=True)
 def _survey(ground: Floats, dt: float, omegas: Floats, damping: float, stretch: int) -> tuple[Floats, Floats]:
     """For each stretch of samples and each oscillator: the state at its start, and the largest sampled |x|."""
     count, stretches = len(omegas), (len(ground) - 2) // stretch + 1
@@ -99,12 +99,12 @@ def _survey(ground: Floats, dt: float, omegas: Floats, damping: float, stretch: 
     return starts, peaks
 
 
-@njit(cache=True, nogil=True, fastmath=True, inline="always")
+@njit(fastmath=True, inline="always")
 def _dot(row: tuple[float, float, float, float], x: float, v: float, start: float, end: float) -> float:
     return row[0] * x + row[1] * v + row[2] * start + row[3] * end
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@njit(fastmath=True)
 def _refine(
     ground: Floats, dt: float, omegas: Floats, damping: float, stretch: int, starts: Floats, peaks: Floats
 ) -> Floats:
@@ -135,7 +135,7 @@ def _refine(
     return result
 
 
-@njit(cache=True, nogil=True)
+@njit()
 def _turning_point(x0: float, v0: float, x1: float, v1: float, dt: float) -> float:
     """The cubic through both states, taken where the velocity changes sign."""
     b, c = 3 * (x1 - x0) - dt * (2 * v0 + v1), dt * (v0 + v1) - 2 * (x1 - x0)

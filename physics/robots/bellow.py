@@ -8,14 +8,14 @@ s = e′ + λe to zero, for the error e, and cancels d as an observer estimates 
 
 import math
 from dataclasses import replace
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 import numpy as np
 
 from physics.parameters import Parameter
 from physics.robots.finishing import OWN, SLID, STATE, box, path_of
 from physics.robots.footing import Footing
-from physics.robots.path import BodyPath
+from physics.robots.path import BodyPath, Contact
 from physics.robots.robot import Friction, Kind, Robot
 from physics.robots.sliding import friction_step
 from physics.robots.stepping import Floor, compiled, floor_of, gravity_at
@@ -33,6 +33,7 @@ def _aimed(label: str, help: str, unit: str, *ranges: Any) -> Parameter:
 
 
 class Bellow(Robot):
+    words: ClassVar = {Contact.GRIPPING: "holding", Contact.SLIPPING: "moving"}
     kind: Kind = "bellow"
     friction: Friction = 0.3
     control: Annotated[

@@ -204,10 +204,8 @@ class Rattleback(Rolls):
 
 def ride(robot: Rolls, footing: Footing) -> BodyPath:
     history = rolled(robot, footing)
-    orientation, turns = (
-        history[:, rolling.ORIENTATION : rolling.TRAVEL],
-        matrices_of(history[:, rolling.ORIENTATION :][:, :4]),
-    )
+    orientation = history[:, rolling.ORIENTATION : rolling.TRAVEL]
+    turns = matrices_of(orientation)
     v, spin, r = (history[:, start : start + 3] for start in (rolling.TRAVEL, rolling.SPIN, rolling.CONTACT))
     up, own = turns[:, 2], spin @ robot.inertia()
     energy = ((v * v).sum(axis=1) + (own * spin).sum(axis=1)) / 2 + GRAVITY * (history[:, 2] - history[0, 2])
@@ -224,10 +222,9 @@ def ride(robot: Rolls, footing: Footing) -> BodyPath:
     }
     signals |= {f"momentum_{axis}": ("m2_s", values) for axis, values in zip("xyz", momentum, strict=True)}
     sliding, turning = history[1:, STATE] == Contact.SLIPPING, signals["spin"][1]
-    moments = {
-        "time_to_roll_s": ~sliding & sliding[0],
-        "time_to_reverse_s": turning[1:] * turning[0] < -1e-3 * turning[0] ** 2 - 1e-9,
-    }
+    moments = {"time_to_roll_s": ~sliding & sliding[0]}
+    if isinstance(robot, Rattleback):
+        moments["time_to_reverse_s"] = turning[1:] * turning[0] < -1e-3 * turning[0] ** 2 - 1e-9
     figures = {name: footing.time[1:][when.argmax()] for name, when in moments.items() if when.any()}
     hull = np.array([robot.contact(up / np.linalg.norm(up)) for up in np.mgrid[:4, :4, :4].reshape(3, -1).T - 1.5])
     return path_of(robot, footing, history, signals, hull=hull, orientation=orientation, figures=figures)
@@ -236,11 +233,8 @@ def ride(robot: Rolls, footing: Footing) -> BodyPath:
 def widest_lean(robot: Disk) -> float:
     """In degrees, on a still floor, within a few of its own swings."""
     history = rolled(robot, still(0.1 * math.sqrt(robot.radius), 60), coarseness=4)
-    return float(
-        np.degrees(
-            np.arcsin(min(np.abs(matrices_of(history[:, rolling.ORIENTATION : rolling.TRAVEL])[:, 2, 2]).max(), 1))
-        )
-    )
+    rises = matrices_of(history[:, rolling.ORIENTATION : rolling.TRAVEL])[:, 2, 2]
+    return math.degrees(math.asin(min(np.abs(rises).max(), 1)))
 
 
 def rolled(robot: Rolls, footing: Footing, coarseness: float = 1.0) -> Floats:

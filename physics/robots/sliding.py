@@ -9,9 +9,9 @@ A slide ends when u′ = 0 and friction can hold the block, not when |a| falls b
 """
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from physics.compiling import njit
 from physics.motion import bulge, parabola
 from physics.units import GRAVITY, Floats
 
@@ -25,7 +25,7 @@ def friction_needed(horizontal: Floats, upward: Floats | float) -> Floats:
     return np.hypot(horizontal[:, 0], horizontal[:, 1]) / np.maximum(GRAVITY + upward, 1e-6)
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@njit(error_model="numpy")
 def friction_step(vx: float, vy: float, impulse: float) -> tuple[float, float]:
     """The slip velocity left after friction has given at most `impulse` per unit mass. It sticks exactly."""
     speed = np.sqrt(vx * vx + vy * vy)
@@ -34,7 +34,7 @@ def friction_step(vx: float, vy: float, impulse: float) -> tuple[float, float]:
     return vx - impulse * (vx / speed), vy - impulse * (vy / speed)
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@njit(error_model="numpy")
 def _slide_step(
     vx: float, vy: float, ax: float, ay: float, limit: float, hold: float, h: float
 ) -> tuple[float, float, float, float, float]:
@@ -56,7 +56,7 @@ def _slide_step(
     return wx, wy, x1 + x2, y1 + y2, np.sqrt(x1 * x1 + y1 * y1) + np.sqrt(x2 * x2 + y2 * y2)
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@njit(error_model="numpy")
 def slide(
     acceleration: Floats, velocity: Floats, dt: float, friction: float, sliding_friction: float, bounds: Floats
 ) -> tuple[Floats, Floats, Floats, float, int]:
@@ -109,7 +109,7 @@ def slide(
     return position, slip_velocity, travelled, np.sqrt(peak_squared), samples
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@njit(error_model="numpy")
 def friction_history(
     acceleration: Floats, slip_velocity: Floats, travelled: Floats, friction: float, sliding_friction: float
 ) -> tuple[Floats, NDArray[np.bool_]]:

@@ -3,8 +3,8 @@
 import math
 
 import numpy as np
-from numba import njit
 
+from physics.compiling import njit
 from physics.errors import InputError
 from physics.motion import Motion, bulge, parabola
 from physics.robots.path import Contact
@@ -12,7 +12,7 @@ from physics.robots.sliding import friction_step
 from physics.robots.turning import Vector
 from physics.units import GRAVITY, Floats
 
-compiled = njit(cache=True, nogil=True, error_model="numpy")
+compiled = njit(error_model="numpy")
 _MOST_STEPS = 4e8  # about a minute
 
 Floor = tuple[Floats, Floats, float, int]  # its acceleration, its velocity, their step, and the steps within that

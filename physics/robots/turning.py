@@ -1,13 +1,13 @@
 """Small vectors and rotations for compiled loops, as tuples, which cost no allocation."""
 
 import numpy as np
-from numba import njit
 
+from physics.compiling import njit
 from physics.units import Floats
 
 Vector = tuple[float, float, float]
 Axes = tuple[Vector, Vector, Vector]  # a body's own x, y and z
-_compiled = njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+_compiled = njit(fastmath=True, error_model="numpy")
 
 
 @_compiled

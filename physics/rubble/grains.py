@@ -7,9 +7,9 @@ Across a gap of under 0.02 d, a liquid bridge pulls with the Bond number and res
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from physics.compiling import njit
 from physics.robots.turning import Vector, cross, dot, plus
 from physics.units import Floats
 
@@ -18,7 +18,7 @@ BRIDGE = 0.02
 _SKIN = 0.3  # neighbours are listed this far apart, and again once a grain has moved half as far
 NEIGHBOURS = 20
 _FLOOR_FRICTION, _FLOOR_ROLLING = 1.0, 0.5  # as of grains glued down
-_compiled = njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+_compiled = njit(fastmath=True, error_model="numpy")
 
 
 class Grains(NamedTuple):
@@ -74,7 +74,7 @@ def step_grains(grains: Grains, laws: Laws, gravities: Floats, h: float) -> None
                 poses[i, 4 + axis] += h / 2 * (w * spin[axis] + across[axis])
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy", inline="always")
+@njit(fastmath=True, error_model="numpy", inline="always")
 def _touch(
     poses: Floats,
     velocities: Floats,
@@ -132,7 +132,7 @@ def _touch(
         forces[j, 3 + axis] += theirs * twist[axis] - other * moment[axis]
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy", inline="always")
+@njit(fastmath=True, error_model="numpy", inline="always")
 def _capped(
     springs: Floats, i: int, slot: int, at: int, rate: Vector, normal: Vector, stiffness: float, most: float, h: float
 ) -> Vector:
@@ -147,7 +147,7 @@ def _capped(
     return plus((0.0, 0.0, 0.0), damped, -stiffness)
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy", inline="always")
+@njit(fastmath=True, error_model="numpy", inline="always")
 def _confine(poses: Floats, velocities: Floats, radius: float, walls: Vector, forces: Floats, i: int) -> None:
     for wall in range(3):
         x, y = poses[i, 0] * (wall != 1), poses[i, 1] * (wall != 0)

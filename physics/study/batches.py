@@ -34,9 +34,7 @@ def _version() -> str:
 
 
 def batch_of(study: Study, numbers: Sequence[int]) -> Batch:
-    sources = {study.source_of(number): number for number in numbers}
-    records = {source: study.records_at(number) for source, number in sources.items()}
-    return Batch(_version(), study.scenario, [(study.changes_at(n), records[study.source_of(n)]) for n in numbers])
+    return Batch(_version(), study.scenario, [(study.changes_at(n), study.records_at(n)) for n in numbers])
 
 
 def failure(reason: str) -> Result:

@@ -1,6 +1,7 @@
 """A study as a value: a grid of runs, each of which has a number. What can be refused is refused here."""
 
 import hashlib
+import itertools
 import json
 import math
 import os
@@ -36,7 +37,7 @@ class Study:
 
     @cached_property
     def strides(self) -> dict[str, int]:
-        """The last key changes fastest. Records change slowest, so that each is read and sent seldom."""
+        """The last key changes fastest. Records change slowest, so that a batch holds few."""
         keys = sorted(self.axes, key=lambda key: key not in FILE_KEYS)
         return {key: math.prod(len(self.axes[later]) for later in keys[place + 1 :]) for place, key in enumerate(keys)}
 
@@ -56,20 +57,27 @@ class Study:
         """One of its runs."""
         return _some_run(self, next(iter(self.axes)), 0)
 
-    def source_of(self, number: int) -> tuple[int, ...]:
-        """The same for runs that read the same records."""
-        return tuple(self.place_of(number, key) for key in _CHOOSE_THE_RECORDS if key in self.axes)
+    @cached_property
+    def records(self) -> dict[tuple[Any, ...], Records]:
+        """By the values that choose them. Each is read once, so a file that changes meanwhile changes no row."""
+        fixed = {key: value for key, value in self.changes.items() if key in _CHOOSE_THE_RECORDS}
+        keys = [key for key in _CHOOSE_THE_RECORDS if key in self.axes]
+        return {
+            values: records_of(changed(self.scenario, fixed | dict(zip(keys, values, strict=True))).ground)
+            for values in itertools.product(*(self.axes[key] for key in keys))
+        }
 
     def records_at(self, number: int) -> Records:
-        choice = {key: value for key, value in self.changes_at(number).items() if key in _CHOOSE_THE_RECORDS}
-        return records_of(changed(self.scenario, choice).ground)
+        return self.records[
+            tuple(self.axes[key][self.place_of(number, key)] for key in _CHOOSE_THE_RECORDS if key in self.axes)
+        ]
 
     @cached_property
     def fingerprint(self) -> str:
         """Of everything that decides a row, the records' samples included."""
         plan = [metadata.version("quakerescue"), self.scenario.model_dump(exclude={"view"}), self.axes, self.changes]
         digest = hashlib.sha256(json.dumps(plan, default=str).encode())
-        for records in _all_records(self):
+        for records in self.records.values():
             for channel in (channel for record in records.values() for channel in record.channels):
                 digest.update(repr((channel.name, channel.dt, channel.vertical)).encode())
                 digest.update(channel.acceleration.tobytes())
@@ -133,16 +141,8 @@ def _some_run(study: Study, key: str, place: int) -> Scenario:
     raise refusal
 
 
-def _all_records(study: Study) -> Iterator[Records]:
-    numbers = [0]
-    for key in _CHOOSE_THE_RECORDS:
-        places = range(len(study.axes.get(key, [None])))
-        numbers = [number + place * study.strides.get(key, 0) for number in numbers for place in places]
-    return map(study.records_at, numbers)
-
-
 def _cautions(study: Study) -> Iterator[str]:
-    for records in _all_records(study):
+    for records in study.records.values():
         yield from (caution for record in records.values() for caution in record.cautions)
     idle = {key for key, values in study.axes.items() if len(values) > 1}
     for number in _trials(study):

@@ -9,7 +9,7 @@ import numpy as np
 from physics.robots.capsule import Capsule, VibroImpact, steady_speed
 from physics.trajectory import Trajectory
 from physics.units import GRAVITY
-from scenes import mesh
+from scenes import mesh, words
 from scenes.figures.figure import Signals
 from scenes.figures.mechanism import ALONG_X, COPPER, Mechanism, Move, shifted, spanning
 from scenes.graphs.chart import Chart, Scale
@@ -19,6 +19,7 @@ from scenes.prose import Block, Equation, Heading
 from scenes.theme import Theme, mix
 
 _HALF, _RADIUS, _SLUG = 0.04, 0.018, 0.008  # m: half of the barrel, its radius, and half of the inner mass
+_ROOM = (1.5 * _SLUG - _HALF, _HALF - 1.3 * _SLUG)  # for the inner mass's middle
 _PERIODS = Scale("Period", "s", 0.02, 0.12)
 
 
@@ -66,7 +67,7 @@ class CapsuleFigure(Mechanism):
         return {}
 
     def moves(self, signals: Signals) -> dict[str, Move]:
-        inner = float(np.clip(signals["inner"], 1.5 * _SLUG - _HALF, _HALF - 1.3 * _SLUG))
+        inner = float(np.clip(signals["inner"], *_ROOM))
         push = 0.016 * signals["force"] / (self.robot.force or 1)
         matrix, shift = spanning(inner, inner + push)
         shown = min(abs(push) / 0.002, 1)
@@ -79,6 +80,11 @@ class CapsuleFigure(Mechanism):
             "theory": lambda run: speed_against(run, steady_speed, "period", _PERIODS),
             "sensitivity": lambda run: speed_against(run, steady_speed, "duty", Scale("Duty cycle", "", 0, 1)),
         }
+
+    def findings(self, run: Trajectory) -> dict[str, str]:
+        inner, travel = run.robot.values("inner"), words.length(run.robot.figures["inner_travel_m"])
+        fits = _ROOM[0] <= inner.min() and inner.max() <= _ROOM[1]
+        return super().findings(run) | {"Inner travel": travel + ", past the drawn ends" * (not fits)}
 
     def science(self, run: Trajectory) -> Iterator[Block]:
         robot = self.robot

@@ -22,7 +22,7 @@ _MM, _HIP, _FLEX = 1e-3, 3.2e-3, 15
 class LeggedFigure(Mechanism):
     graphs = ("travel", "mechanism", "theory", "sensitivity")
     size, height = 14 * _MM, 5.5 * _MM
-    note = f"; the legs' flex ×{_FLEX}"
+    note = f"; the legs' flex is drawn ×{_FLEX}"
     room = 0.95
     robot: Legged
 

@@ -72,15 +72,12 @@ def speed_against(
     others = robot.model_copy(update={key: scale.low})  # so that the curve is kept while this slider moves
     values, speeds = swept(steady_speed, others, key, scale.low, scale.high, _SWEEP_POINTS)
     speed, fastest = steady_speed(robot), np.abs(speeds).argmax()
+    y = spanning("Speed", "m/s", 0, speeds, speed, least=1e-4)
     shown = (
         level("muted", 0),
         Curve("roof", values, speeds, weight=1.2, main=True),
-        Dot("robot", own, speed, words.speed(speed), main=True),
+        Dot("robot", own, speed, words.speed(speed, max(-y.low, y.high) / 1.1), main=True),
         *[Dot("limit", values[fastest], speeds[fastest], "best")] * best,
         *marks,
     )
-    return Chart(
-        f"Speed against {scale.name.lower()}",
-        scale,
-        (Plot(spanning("Speed", "m/s", 0, speeds, speed, least=1e-4), shown),),
-    )
+    return Chart(f"Speed against {scale.name.lower()}", scale, (Plot(y, shown),))

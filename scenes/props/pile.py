@@ -87,7 +87,7 @@ class PileProp(Prop):
             run.collapse.fronts[0],
         )
         text, widest = (f"runout {words.length(max(way, 0), run.debris.reach)}" for way in (front - first, front))
-        anchor = self.staging.pile + np.array([-front, 0, 0.08 * run.debris.reach])
+        anchor = self.staging.pile + np.array([-front, 0, 0.14 * run.debris.reach])
         return [Label(text, self.staging.theme.robot, anchor, ((-0.3, 1), (1, 1)), widest)]
 
 

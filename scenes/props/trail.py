@@ -82,7 +82,8 @@ class TrailProp(Prop):
         points = points.clip((nearest, -reach, 0), reach) if staging.floor or staging.on_slope else points
         self._trail.reshape(np.stack([points[:-1], points[1:]], axis=1).reshape(-1, 3))
         # A rover's is drawn from the near wheels' line, where the rover does not hide it.
-        near = (0, -self._aside - 3.1 * (1 - pose.depth) ** 8, 0.008 * size)
+        rise = 0.008 if self._aside else 0.012 * pose.depth - 0.008  # from the side, under a body that lies flat
+        near = (0, -self._aside - 3.1 * (1 - pose.depth) ** 8, rise * size)
         self._trail.show(pose.depth, pose.home + surface @ near, surface, visible=visible and bool(points.any()))
 
     def _show_grid(self, pose: Pose, visible: bool) -> None:

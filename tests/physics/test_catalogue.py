@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from support import at2_text, needs_records, outside_json, run, wave
 
+from physics import MachineError
 from physics.ground.records import catalogue
 
 
@@ -42,13 +43,13 @@ def test_a_record_is_fetched_once_and_then_works_offline(server):
 
 def test_offline_it_says_so(server):
     go_offline(server)
-    with pytest.raises(catalogue.DownloadError, match="offline"):
+    with pytest.raises(MachineError, match="offline"):
         run("catalogue:test")
 
 
 def test_a_changed_download_is_refused_and_not_kept(server):
     Path("served/090").write_text("something else")
-    with pytest.raises(catalogue.DownloadError, match="checksum"):
+    with pytest.raises(MachineError, match="checksum"):
         run("catalogue:test")
     assert not [path for path in Path("cache").rglob("*") if path.is_file()]
 

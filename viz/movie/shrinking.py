@@ -1,11 +1,12 @@
 """Smoothing by rendering half as large again. On a software renderer it costs half of what multisampling does."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from physics.compiling import njit
 
-@njit(cache=True, nogil=True)
+
+@njit()
 def two_thirds(fine: NDArray[np.uint32], coarse: NDArray[np.uint32]) -> None:
     """Each 3×3 of packed RGBA pixels gives 2×2, by area, and the rows are turned upside down.
 

@@ -6,9 +6,9 @@ A contact that is still open may close within the step but no further, so that n
 """
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from physics.compiling import njit
 from physics.motion import bulge, parabola
 from physics.robots.path import Contact
 from physics.robots.rover.body import Body
@@ -32,7 +32,7 @@ _STILL, _SLIPPING = 3e-7, 2e-4  # m/s
 _FINER_AT_AN_IMPACT = 8  # an impact is placed only to within a step
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@njit(fastmath=True, error_model="numpy")
 def tumble(
     floor: Floats,
     floor_velocity: Floats,
@@ -152,7 +152,7 @@ def tumble(
     return history, states, samples, arrival
 
 
-@njit(cache=True, nogil=True, fastmath=True, inline="always")
+@njit(fastmath=True, inline="always")
 def _impact_nears(body: Body, site: Site, state: State, time: float) -> bool:
     axes = axes_of(state.orientation)
     for plane in range(len(site.planes)):
@@ -167,7 +167,7 @@ def _impact_nears(body: Body, site: Site, state: State, time: float) -> bool:
     return False
 
 
-@njit(cache=True, nogil=True, fastmath=True, inline="always")
+@njit(fastmath=True, inline="always")
 def _move(state: State, time: float) -> None:
     for axis in range(3):
         state.centre[axis] += time * state.travel[axis]
@@ -176,7 +176,7 @@ def _move(state: State, time: float) -> None:
         state.bend[mode] += time * state.velocity[6 + mode]
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy", inline="always")
+@njit(fastmath=True, error_model="numpy", inline="always")
 def _accelerate(body: Body, mobility: Floats, state: State, axes: Axes, gravity: Vector, h: float) -> None:
     """By everything but the contacts."""
     velocity, travel, pull = state.velocity, into(axes, vector(state.travel, 0)), into(axes, gravity)
@@ -200,7 +200,7 @@ def _accelerate(body: Body, mobility: Floats, state: State, axes: Axes, gravity:
                 velocity[i] += mobility[i, 6 + mode] * pushes[mode]
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy", inline="always")
+@njit(fastmath=True, error_model="numpy", inline="always")
 def _find_contacts(
     body: Body,
     site: Site,
@@ -239,7 +239,7 @@ def _find_contacts(
     return count
 
 
-@njit(cache=True, nogil=True, fastmath=True, inline="always")
+@njit(fastmath=True, inline="always")
 def _settle(mobility: Floats, state: State, axes: Axes, wrench: Floats, supported: bool) -> bool:
     """Passes the impulses on to the mast. What little motion the solver leaves is stopped, so that nothing creeps."""
     velocity, still = state.velocity, supported
@@ -253,7 +253,7 @@ def _settle(mobility: Floats, state: State, axes: Axes, wrench: Floats, supporte
     return still
 
 
-@njit(cache=True, nogil=True, fastmath=True, inline="always")
+@njit(fastmath=True, inline="always")
 def _holds(body: Body, gravity: Vector, friction: float) -> bool:
     """Whether it stays at rest on its wheels, under a gravity in its own axes."""
     load, half_base, half_track, height = -gravity[2], body.points[3, 0], body.points[3, 1], -body.points[3, 2]

@@ -24,14 +24,9 @@ class Readout(QWidget):
         super().__init__()
         self._session, self._playback = session, playback
         self.setAccessibleName("The robot's status")
-        session.run_changed.connect(self._follow_the_run)
         for signal in (playback.moved, session.run_changed, playback.switched):
             signal.connect(self._redraw)
-        self._follow_the_run()
-
-    def _follow_the_run(self) -> None:
-        self._figure = figure_of(self._session.run.scenario)
-        self._headline = next(iter(self._figure.findings(self._session.run).items()))
+        self._described: object = None
 
     def _redraw(self) -> None:
         self.update()
@@ -41,6 +36,9 @@ class Readout(QWidget):
     def rows(self) -> list[tuple[str, str, str]]:
         """Name, value and colour."""
         run, theme = self._session.run, THEMES[self._session.view.theme]
+        if run is not self._described:
+            self._described, self._figure = run, figure_of(run.scenario)
+            self._headline = next(iter(self._figure.findings(run).items()))
         instant = run.at(self._playback.time)
         state, colour = words.status(instant, theme)
         x, y = instant.drifts[run.structure.roof]

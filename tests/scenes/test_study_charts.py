@@ -1,0 +1,85 @@
+import numpy as np
+import pytest
+from support import wave, write_table
+
+import physics
+from physics.study.plan import plan_study
+from physics.study.running import carry_out
+from scenes.graphs.cells import borders
+from scenes.graphs.chart import Band, Curve, Dot, Note
+from scenes.graphs.flat_map import FlatMap
+from scenes.graphs.page import save_page
+from scenes.graphs.surface import Surface
+from scenes.study.report import Report
+from scenes.theme import THEMES
+
+
+def charts_of(source, vary, measures=(), records=(), **changes):
+    study = plan_study(physics.load(source), vary, records, changes)
+    report = Report(study, measures, 0.01)
+    report.check_it_can_be_drawn()
+    carry_out(study, report.add, None, 1, None, lambda *_: None)
+    return report.charts()
+
+
+def marks(chart, kind):
+    return [mark for mark in chart.plots[0].marks if isinstance(mark, kind)]
+
+
+def test_the_simulated_resonance_curve_is_the_closed_form():
+    drift, *_ = charts_of("resonant", {"ground.frequency": [2.5, 0.4, 1.25]}, duration=200)
+    (curve,), natural = marks(drift, Curve), 2 * np.pi / 0.8
+    ratio = curve.x / 1.25
+    assert list(curve.x) == [0.4, 1.25, 2.5]
+    steady = 0.1 * 9.80665 / natural**2 / np.hypot(1 - ratio**2, 2 * 0.05 * ratio)
+    assert curve.y[:2] == pytest.approx(steady[:2], rel=0.02)
+
+
+def test_a_map_parts_gripping_from_slipping_where_friction_meets_the_floor():
+    vary = {"ground.pga": "0.5:0.1:5", "robot.friction": "0.05:0.55:6"}
+    (chart,) = charts_of("resonant", vary, **{"robot.floor": 0, "duration": 8})
+    slips = np.linspace(0.05, 0.55, 6)[:, None] < np.linspace(0.1, 0.5, 5)
+    assert np.array_equal(chart.cells.values > 0, slips)
+    assert np.array_equal(chart.cells.regions == chart.cells.regions[0, 0], slips)
+    assert {note.label: note.y < note.x for note in marks(chart, Note)} == {"slipped": True, "gripped": False}
+    corners = np.stack(np.meshgrid(chart.cells.x, chart.cells.y), axis=-1)
+    line = borders(chart.cells.regions, corners)
+    assert np.nanmax(np.abs(line[:, 0] - line[:, 1])) == pytest.approx(0.05)
+    box = (0, 0, 700, 500)
+    for drawing in (FlatMap(chart, box, 12), Surface(chart, box, 12, -150, 80)):
+        inner = [(row, column) for row in range(1, 5) for column in range(1, 4)]
+        assert [drawing.cell_at(*drawing.place_of(*cell)) for cell in inner] == inner
+        assert drawing.cell_at(2, 2) is None
+
+
+def test_records_scaled_in_intensity_give_fragility_curves():
+    records = [write_table(f"{step}.csv", wave()[1], dt=step) for step in (0.005, 0.01, 0.02, 0.04, 0.06)]
+    vary = {"ground.pga": "0.1:1.5:8:log", "robot.floor": [0, 1]}
+    slip, toppling = charts_of("resonant", vary, records=records)
+    assert "Slips over 1.0 cm" in slip.title and "Topples" in toppling.title
+    assert len(marks(slip, Band)) == 2 and {dot.y % 20 for dot in marks(slip, Dot)} == {0}
+    for curve, band in zip(marks(slip, Curve), marks(slip, Band), strict=True):
+        assert "median" in curve.label and (np.diff(curve.y) >= 0).all()
+        assert ((band.low <= curve.y + 1e-9) & (curve.y <= band.high + 1e-9)).all()
+
+
+@pytest.mark.filterwarnings("ignore::physics.InputWarning")
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize(
+    ("vary", "measures", "panels"),
+    [
+        ({"robot.friction": [0.3]}, [], 1),
+        ({"ground.kind": "pulse,sweep"}, [], 3),
+        ({"ground.kind": ["random"], "ground.seed": "1:3:3"}, ["peak_slip_m"], 1),
+        ({"robot.friction": "0.1,0.5", "robot.rocking": "true,false"}, ["energy_j.input", "climbed_m"], 2),
+        ({"robot.friction": "0.1,0.5", "ground.pga": "0,0.5", "isolator.kind": "none,lead-rubber"}, [], 2),
+        ({"building.storeys": "1,2", "robot.floor": "1,2"}, [], 1),
+        ({"ground.pga": "0,0.1", "ground.kind": ["random"], "ground.seed": "1,2"}, [], 2),
+        ({"title": "$x^$,$y", "building.strength": "none,0.1"}, ["peak_roof_drift_m"], 1),
+        ({"robot.kind": "rover,capsule", "ground.pga": "0.1,0.5"}, ["peak_slip_m"], 1),
+    ],
+)
+def test_any_shape_of_study_can_be_drawn(vary, measures, panels, tmp_path):
+    charts = charts_of("pulse", vary, measures, duration=3)
+    save_page(tmp_path / "study.svg", charts, THEMES["light"], "A study")
+    assert len(charts) == panels and "nan" not in (tmp_path / "study.svg").read_text().replace("ominant", "")

@@ -1,0 +1,64 @@
+import psutil
+import pytest
+from driver import pixels_of
+from support import differing
+
+import physics
+
+
+def open_map(user):
+    user.key("M")
+    panel = user.window.map
+    user.choose(panel.detail, "9")
+    return panel
+
+
+def filled(user, panel):
+    user.until(lambda: panel.survey.done == len(panel.survey.results.study))
+    return pixels_of(panel.picture.grab().toImage())
+
+
+def point_of(panel, row, column):
+    x, y = panel.picture.drawing.place_of(row, column)
+    return x, panel.picture.height() - y
+
+
+def test_it_fills_in_and_a_click_plays_that_run_in_either_view(user):
+    panel = open_map(user)
+    empty = pixels_of(panel.picture.grab().toImage())
+    flat, results = filled(user, panel), panel.survey.results
+    assert differing(empty, flat, by=10) > 0.4
+    x, y = results.axes
+    for mode, (row, column) in (("2d", (1, 4)), ("3d", (7, 6))):
+        assert user.session.view.mode == mode
+        user.drag(panel.picture, point_of(panel, row, column))
+        run = user.session.run
+        assert (run.scenario.building.period, run.scenario.robot.friction) == (x.given[column], y.given[row])
+        assert run.summary.slip_distance_m == results.values("slip_distance_m")[results.numbers([y], [x])[row, column]]
+        assert user.window.playback.playing and panel.survey.results is results
+        user.key("Space")
+        if mode == "2d":
+            user.key("V")
+    surface = filled(user, panel)
+    user.drag(panel.picture, (100, 100), (150, 110), (260, 120))
+    assert differing(flat, surface, by=10) > 0.3 and differing(surface, filled(user, panel)) > 0.02
+    assert user.session.run is run
+
+
+def test_it_follows_the_other_sliders_and_stops_when_closed(user):
+    earlier = set(psutil.Process().children())
+    panel = open_map(user)
+    user.choose(panel.across, "building.storeys")
+    user.choose(panel.up, "ground.pga")
+    user.type(user.field("building.damping").entry, "0.2")
+    filled(user, panel)
+    user.choose(panel.measure, "peak_roof_drift_m")
+    results = panel.survey.results
+    expected = physics.simulate(physics.load("resonant", results.study.values_at(40) | {"building.damping": 0.2}))
+    assert results.values("peak_roof_drift_m")[40] == pytest.approx(expected.summary.peak_roof_drift_m, rel=1e-12)
+    user.will_answer("Discard")
+    user.choose(user.window.controls.presets, "capsule")
+    assert all(key.startswith("robot.") for key in panel.survey.keys)
+    user.press("Map over two sliders")
+    user.until(lambda: set(psutil.Process().children()) <= earlier)
+    assert user.window.pages.isVisible() and not panel.isVisible()
