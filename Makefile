@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+ON_A_SCREEN := xvfb-run --auto-servernum --server-args="-screen 0 1366x768x24"
 
-.PHONY: run test test-core test-viz screenshots benchmarks
+.PHONY: run test test-core test-viz release-check screenshots benchmarks
 
 run: .venv/for-running
 	@sh .ci/system-libraries
@@ -22,13 +23,17 @@ test-core:
 test-viz:
 	$(BIN)/pytest --quiet --ignore=tests/physics --ignore=tests/scenes
 
+release-check: .venv/for-testing
+	@sh .ci/system-libraries git xvfb xauth xdotool
+	PYTHONPATH=. $(ON_A_SCREEN) $(BIN)/python tests/release_check.py
+
 screenshots: .venv/for-testing
 	@sh .ci/system-libraries xvfb xauth
-	xvfb-run --auto-servernum --server-args="-screen 0 1366x768x24" $(BIN)/python screenshots/regenerate.py $(ARGS)
+	$(ON_A_SCREEN) $(BIN)/python screenshots/regenerate.py $(ARGS)
 
 benchmarks: .venv/for-benchmarks
 	@sh .ci/system-libraries xvfb xauth
-	xvfb-run --auto-servernum --server-args="-screen 0 1366x768x24" $(BIN)/python -m benchmarks $(ARGS)
+	$(ON_A_SCREEN) $(BIN)/python -m benchmarks $(ARGS)
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed; name one, as in: make run PYTHON=python3.12")'

@@ -88,8 +88,8 @@ def beside_opensees(ops, record):
 if __name__ == "__main__":
     ops, record = opensees(), record_file(30)
     beside_opensees(ops, record)
-    two, one = medians(*(lambda jobs=jobs: study(record, 300, "--jobs", jobs) for jobs in "21"), rounds=2)
-    report("Study of 15,000 runs on two cores", ms(two), f"on one: {ms(one)}", f"{one / two:.2f}× as fast", "≥ 1.7×")
+    two, one = medians(*(lambda jobs=jobs: study(record, 1000, "--jobs", jobs) for jobs in "21"), rounds=2)
+    report("Study of 50,000 runs on two cores", ms(two), f"on one: {ms(one)}", f"{one / two:.2f}× as fast", "≥ 1.7×")
     long, short = megabytes(record, 500), megabytes(record, 50)
     report(
         "Memory of 25,000 runs, workers included",

@@ -1,6 +1,7 @@
 """The motion of something that others stand on: the ground, or a floor."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -33,7 +34,9 @@ class Motion:
     def until(self, samples: int) -> Self:
         return type(self)(self.dt, self.velocity[:samples], self.acceleration[:samples])
 
-    def peak_horizontal_acceleration(self) -> float:
+    @cached_property
+    def horizontal_peak(self) -> float:
+        """Of the acceleration."""
         return float(peak_acceleration(self.acceleration, self.velocity, self.dt))
 
 

@@ -1,5 +1,6 @@
 """A run in a few numbers."""
 
+from copy import copy
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +12,7 @@ from physics.rubble.climbing import climb_outcome, progress, shaken
 from physics.units import GRAVITY, Floats
 
 if TYPE_CHECKING:
+    from physics.site import Site
     from physics.trajectory import Trajectory
 
 _SHIFTED = 0.02  # m
@@ -64,8 +66,31 @@ class Summary:
 
 
 def summarise(run: "Trajectory") -> Summary:
-    structure, ground, sway, floor, robot = run.structure, run.ground, run.sway, run.floor, run.robot
-    rescue, collapse = run.rescue, run.collapse
+    robot, rescue, collapse = run.robot, run.rescue, run.collapse
+    return Summary(
+        **{name: copy(value) for name, value in run.site.figures.items()},
+        outcome="collapsed" if run.sway.collapsed else (rescue or robot).outcome,
+        peak_floor_acceleration_g=run.floor.horizontal_peak / GRAVITY,
+        slip_distance_m=robot.slip_distance,
+        peak_slip_m=robot.peak_slip,
+        final_slip_m=robot.final_slip,
+        peak_tilt_deg=robot.peak_tilt_deg,
+        mean_speed_m_s=_mean_speed(run),
+        robot_figures=dict(robot.figures),
+        **(_of_a_rover(run) if isinstance(run.scenario.robot, Rover) else {}),
+        reached=rescue.outcome == "reached" if rescue else None,
+        time_to_reach_s=rescue.time_to_reach if rescue else None,
+        pieces_shifted=int((run.debris.shifts > _SHIFTED).sum()) if run.debris else None,
+        runout_m=collapse.runout if collapse else None,
+        runout_ratio=collapse.runout / collapse.half_width if collapse else None,
+        deposit_height_m=collapse.height if collapse else None,
+        toe_angle_deg=collapse.toe_deg if collapse else None,
+        peak_kinetic_energy_j=float(collapse.kinetic.max()) if collapse else None,
+    )
+
+
+def of_the_site(site: "Site") -> dict[str, Any]:
+    structure, ground, sway = site.structure, site.ground, site.sway
 
     def peak(drift: Floats, velocity: Floats) -> float:
         return float(peak_displacement(drift, velocity, ground.dt))
@@ -85,41 +110,24 @@ def summarise(run: "Trajectory") -> Summary:
     floors = range(len(structure.masses))[structure.floors]
     shares = structure.masses / structure.masses.sum()
     whole_mass = peak_g(np.tensordot(shares, sway.acceleration, 1), np.tensordot(shares, sway.velocity, 1))
-    return Summary(
-        outcome="collapsed" if sway.collapsed else (rescue or robot).outcome,
-        duration_s=round(ground.duration, 9),
-        peak_ground_acceleration_g=ground.peak_horizontal_acceleration() / GRAVITY,
-        peak_roof_drift_m=peak(sway.drift[structure.roof], sway.velocity[structure.roof]),
-        periods_s=tuple(float(f"{period:.12g}") for period in structure.periods),
-        peak_floor_acceleration_g=floor.peak_horizontal_acceleration() / GRAVITY,
-        slip_distance_m=robot.slip_distance,
-        peak_slip_m=robot.peak_slip,
-        final_slip_m=robot.final_slip,
-        peak_tilt_deg=robot.peak_tilt_deg,
-        mean_speed_m_s=mean_speed(run),
-        robot_figures=dict(robot.figures),
-        **(_of_a_rover(run) if isinstance(run.scenario.robot, Rover) else {}),
-        reached=rescue.outcome == "reached" if rescue else None,
-        time_to_reach_s=rescue.time_to_reach if rescue else None,
-        pieces_shifted=int((run.debris.shifts > _SHIFTED).sum()) if run.debris else None,
-        runout_m=collapse.runout if collapse else None,
-        runout_ratio=collapse.runout / collapse.half_width if collapse else None,
-        deposit_height_m=collapse.height if collapse else None,
-        toe_angle_deg=collapse.toe_deg if collapse else None,
-        peak_kinetic_energy_j=float(collapse.kinetic.max()) if collapse else None,
-        final_roof_drift_m=float(np.hypot(*sway.drift[structure.roof, -1])),
-        peak_storey_drifts_m=tuple(map(link_peak, floors)),
-        peak_floor_accelerations_g=tuple(peak_g(sway.acceleration[level], sway.velocity[level]) for level in floors),
-        peak_base_shear_ratio=whole_mass * GRAVITY * float(structure.masses.sum()) / structure.weight,
-        storey_ductilities=tuple(map(ductility, floors)) if structure.plastic_stiffness[structure.roof] else None,
-        peak_isolator_drift_m=link_peak(0) if structure.isolated else None,
-        peak_tuned_mass_stroke_m=link_peak(structure.roof + 1) if structure.has_tuned_mass else None,
-        mode_shapes=tuple(map(tuple, structure.mode_shapes[structure.floors].T.tolist())),
-        energy_j={name: float(values[-1]) for name, values in vars(run.energy).items()},
-    )
+    return {
+        "duration_s": round(ground.duration, 9),
+        "peak_ground_acceleration_g": ground.horizontal_peak / GRAVITY,
+        "peak_roof_drift_m": peak(sway.drift[structure.roof], sway.velocity[structure.roof]),
+        "periods_s": tuple(float(f"{period:.12g}") for period in structure.periods),
+        "final_roof_drift_m": float(np.hypot(*sway.drift[structure.roof, -1])),
+        "peak_storey_drifts_m": tuple(map(link_peak, floors)),
+        "peak_floor_accelerations_g": tuple(peak_g(sway.acceleration[level], sway.velocity[level]) for level in floors),
+        "peak_base_shear_ratio": whole_mass * GRAVITY * float(structure.masses.sum()) / structure.weight,
+        "storey_ductilities": tuple(map(ductility, floors)) if structure.plastic_stiffness[structure.roof] else None,
+        "peak_isolator_drift_m": link_peak(0) if structure.isolated else None,
+        "peak_tuned_mass_stroke_m": link_peak(structure.roof + 1) if structure.has_tuned_mass else None,
+        "mode_shapes": tuple(map(tuple, structure.mode_shapes[structure.floors].T.tolist())),
+        "energy_j": {name: float(values[-1]) for name, values in vars(site.energy).items()},
+    }
 
 
-def mean_speed(run: "Trajectory") -> float:
+def _mean_speed(run: "Trajectory") -> float:
     """Along x, over the run's last third. A robot that works in cycles is timed over whole ones."""
     span, cycle = run.duration / 3, run.scenario.robot.cycle
     span = span // cycle * cycle if 0 < cycle <= span else span
@@ -133,7 +141,7 @@ def _of_a_rover(run: "Trajectory") -> dict[str, Any]:
         "climb_limit_deg": climb.limit_deg,
         "climb_limited_by": climb.limited_by,
         "can_climb": climb.possible,
-        "climb_limit_shaken_deg": shaken(climb, run.leans).limit_deg,
+        "climb_limit_shaken_deg": shaken(climb, run.site.leans).limit_deg,
     }
     if rover.on_slope:
         fields["climb_outcome"] = climb_outcome(rover, robot, climb.slope_deg, run.ground.dt)

@@ -5,7 +5,6 @@ from functools import cached_property
 
 import numpy as np
 
-from physics.building.energy import Energy, energy_of
 from physics.building.structure import Structure
 from physics.building.sway import Sway
 from physics.ground.samples import Shaking
@@ -16,10 +15,11 @@ from physics.robots.footing import still
 from physics.robots.kinds import ride
 from physics.robots.path import BodyPath, Contact
 from physics.robots.rover.parameters import Rover
-from physics.rubble.climbing import Climb, Leans, climb, leans_under
+from physics.rubble.climbing import Climb, climb
 from physics.rubble.collapse import Collapse
 from physics.rubble.pieces import Debris
-from physics.scenario import Scenario
+from physics.scenario import Scenario, robot_floor
+from physics.site import Site
 from physics.summary import Summary, summarise
 from physics.units import GRAVITY, Floats
 
@@ -48,12 +48,7 @@ class Trajectory:
     """What `simulate` returns. Programs can rely on `scenario`, `summary`, `duration`, `title` and `table()`."""
 
     scenario: Scenario
-    rock: Shaking
-    surface: Shaking
-    ground: Motion
-    structure: Structure
-    sway: Sway
-    floor: Motion
+    site: Site
     robot: BodyPath
     debris: Debris | None = None
     collapse: Collapse | None = None
@@ -64,15 +59,42 @@ class Trajectory:
         return f"<Trajectory {self.title!r}: {self.duration:g} s, {self.summary.outcome}>"
 
     @property
+    def rock(self) -> Shaking:
+        return self.site.rock
+
+    @property
+    def surface(self) -> Shaking:
+        return self.site.surface
+
+    @property
+    def ground(self) -> Motion:
+        return self.site.ground
+
+    @property
+    def structure(self) -> Structure:
+        return self.site.structure
+
+    @property
+    def sway(self) -> Sway:
+        return self.site.sway
+
+    @property
+    def floor(self) -> Motion:
+        return self.site.footing(robot_floor(self.scenario)).motion
+
+    @property
     def duration(self) -> float:
+        """In seconds."""
         return self.ground.duration
 
     @property
     def title(self) -> str:
+        """The scenario's, or else the name of its motion."""
         return self.scenario.title or self.rock.name
 
     @cached_property
     def summary(self) -> Summary:
+        """What `quakerescue simulate --json` prints."""
         return summarise(self)
 
     @property
@@ -93,16 +115,8 @@ class Trajectory:
         return np.hypot(*(self.robot.position - calm.position)[:, :2].T)[np.minimum(np.arange(len(self.time)), last)]
 
     @cached_property
-    def leans(self) -> Leans:
-        return leans_under(self.ground.acceleration)
-
-    @cached_property
     def time(self) -> Floats:
         return np.arange(len(self.ground.acceleration)) * self.ground.dt
-
-    @cached_property
-    def energy(self) -> Energy:
-        return energy_of(self.structure, self.ground, self.sway)
 
     @property
     def roof_drift(self) -> Floats:

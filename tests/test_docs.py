@@ -5,12 +5,18 @@ import runpy
 from dataclasses import fields
 from pathlib import Path
 
+import manual
+import nbclient
+import nbformat
+import numpy as np
 import pytest
-from support import ROOT, decoded
+from PIL import Image
+from support import ROOT, decoded, differing
 
 import physics
 from scenes.graphs.catalogue import GRAPHS
 from scenes.view import view_of
+from viz.cli import run as quakerescue
 from viz.lessons import read_lesson
 
 
@@ -41,9 +47,39 @@ def test_the_examples_work():
     assert lesson.right_choice(physics.simulate(lesson.before), physics.simulate(lesson.after)) == 1
     runpy.run_path(example("commands.md", "python"))
     assert len(decoded("quake.mp4")) == 6
+    assert len(runpy.run_path(example("studies.md", "python"))["rows"]) == 6
 
 
-@pytest.mark.parametrize("page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "arguments", [words for words in manual.commands() if not manual.opens_the_window(words)], ids=" ".join
+)
+def test_each_command_works_when_shortened(arguments, tmp_path, capsys):
+    if not manual.stock_the_cache(arguments, tmp_path / "cache"):
+        pytest.skip("its record is not at hand")
+    if ".AT2" in "".join(arguments):
+        manual.write_records(tmp_path, 6)
+    assert quakerescue(manual.shortened(arguments)) == 0
+    assert manual.outputs_of(arguments) or capsys.readouterr().out
+    for path in manual.outputs_of(arguments):
+        assert np.std(decoded(path)[-1]) > 10 if path.suffix in (".png", ".gif", ".mp4") else path.stat().st_size
+
+
+def test_the_notebook_goes_from_a_record_to_a_film():
+    notebook = nbformat.read(ROOT / "examples/record-to-film.ipynb", 4)
+    nbclient.NotebookClient(notebook, timeout=120).execute()
+    said = "".join(output.get("text", "") for cell in notebook.cells for output in cell.get("outputs", ()))
+    spectrum, roof = map(float, re.search(r"Spectrum (\S+) g, roof (\S+) g", said).groups())
+    assert roof == pytest.approx(spectrum, rel=0.02) and "slipped" in said
+    frames = decoded("quake.gif")
+    assert len(frames) == 30 and differing(frames[0], frames[15]) > 0.002
+    assert np.array(Image.open("quake.png")).std() > 10
+
+
+@pytest.mark.parametrize("page", manual.PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\(([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        path = page.parent / (target or page.name)
+        assert path.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", path.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings], target

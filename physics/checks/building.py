@@ -26,7 +26,7 @@ def _free_decay() -> tuple[float, float]:
 
 
 def _energy_balance(**tables: Any) -> tuple[float, float]:
-    return 0.0, run(ground={"kind": "random", "pga": 0.5}, **tables).energy.imbalance
+    return 0.0, run(ground={"kind": "random", "pga": 0.5}, **tables).site.energy.imbalance
 
 
 def _uniform_frame_period(mode: int) -> tuple[float, float]:

@@ -14,7 +14,7 @@ from physics.robots.path import BodyPath
 from physics.robots.robot import Robot
 from physics.robots.rover.body import body_of
 from physics.robots.rover.parameters import Rover
-from physics.robots.rover.riding import driving_of, site_of, step_body
+from physics.robots.rover.riding import driving_of, step_body, surfaces_of
 from physics.robots.rover.setting import State
 from physics.scenario import Scenario, changed
 from physics.simulation import simulate, simulate_on
@@ -83,7 +83,7 @@ def released(
     orientation, velocity = np.array([np.cos(pitch / 2), 0, np.sin(pitch / 2), 0]), np.zeros(len(body.inertia))
     velocity[:6] = 0 if kick is None else kick
     state = State(centre, orientation, velocity[:3].copy(), velocity, bend * (np.arange(len(body.springs)) == 0))
-    return step_body(body, site_of(rover, footing), driving_of(rover, footing), state, footing.motion)[0]
+    return step_body(body, surfaces_of(rover, footing), driving_of(rover, footing), state, footing.motion)[0]
 
 
 def steady_amplitude(trajectory: Trajectory, values: Floats) -> float:

@@ -13,7 +13,7 @@ from physics.robots.robot import Friction, Kind, Robot
 from physics.robots.rover import history as columns
 from physics.robots.rover.body import Body
 from physics.robots.rover.riding import step_body
-from physics.robots.rover.setting import FAR, Driving, Site, State
+from physics.robots.rover.setting import FAR, Driving, State, Surfaces
 from physics.units import Floats
 
 _ANGLES = np.radians([0, 120, 240])
@@ -56,11 +56,11 @@ def ride(robot: Tripod, footing: Footing) -> BodyPath:
     about_z = robot.inertia * robot.radius**2
     tipping = about_z / 2 + height**2 / 3
     body = Body(points, np.diag([1, 1, 1, tipping, tipping, about_z]), none, none, np.zeros((2, 0)), True)
-    site = Site(np.array([[0.0, 0, 1, 0]]), np.array([[1.0, 0, 0, FAR]]), robot.friction, robot.friction)
+    surfaces = Surfaces(np.array([[0.0, 0, 1, 0]]), np.array([[1.0, 0, 0, FAR]]), robot.friction, robot.friction)
     travel, spin = np.array([robot.speed, 0, 0]), np.array([0, 0, 0, 0, 0, robot.spin])
     state = State(np.array([0, 0, height]), np.array([1.0, 0, 0, 0]), travel, spin, none)
     parked = Driving(np.zeros(len(motion.velocity)), (True, True), FAR, FAR, 1.0)
-    rows, states, *_ = step_body(body, site, parked, state, motion)
+    rows, states, *_ = step_body(body, surfaces, parked, state, motion)
 
     orientation = rows[:, columns.ORIENTATION : columns.TRAVELLED]
     turns, history = matrices_of(orientation), np.zeros((len(rows), OWN))

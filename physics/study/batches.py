@@ -1,6 +1,6 @@
 """What a worker is given, and what it does. A batch holds all that its runs need, so a worker reads no file."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, fields
 from functools import cache
 from importlib import metadata
@@ -11,7 +11,8 @@ from physics.errors import sentence_for
 from physics.ground.recorded import Records
 from physics.ground.shaking import shake
 from physics.scenario import Scenario, changed
-from physics.simulation import simulate_on
+from physics.simulation import simulate_at
+from physics.site import site_plan, site_under
 from physics.study.plan import Study
 from physics.summary import Summary
 
@@ -46,14 +47,20 @@ def run_batch(batch: Batch) -> list[Result]:
     if batch.version != _version():
         raise RuntimeError(f"a worker has quakerescue {_version()}, not {batch.version}")
     results, deadline = [], monotonic() + _LONGEST
-    shaken_by, rock = None, None
+    latest: dict[str, tuple[Hashable, Any]] = {}
+
+    def shared(stage: str, plan: Hashable, make: Callable[..., Any], *arguments: Any) -> Any:
+        if stage not in latest or latest[stage][0] != plan:
+            latest[stage] = plan, make(*arguments)
+        return latest[stage][1]
+
     for changes, records in batch.runs:
         try:
             scenario = changed(batch.scenario, changes)
-            if rock is None or shaken_by != (scenario.ground, scenario.duration):
-                rock = shake(scenario.ground, scenario.duration, records)
-                shaken_by = (scenario.ground, scenario.duration)
-            results.append(vars(simulate_on(rock, scenario).summary) | {"error": None})
+            shaking = (scenario.ground, scenario.duration)
+            rock = shared("rock", shaking, shake, *shaking, records)
+            site = shared("site", (shaking, site_plan(scenario)), site_under, rock, scenario)
+            results.append(vars(simulate_at(site, scenario).summary) | {"error": None})
         except Exception as error:  # whatever one run does, the others go on
             results.append(failure(sentence_for(error) or type(error).__name__))
         if monotonic() > deadline:

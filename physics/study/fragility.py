@@ -9,7 +9,7 @@ with replacement: one earthquake serves at every intensity, so its runs are not 
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import log_ndtr, ndtr
+import scipy  # its parts load on first use
 
 from physics.units import Floats
 
@@ -26,11 +26,11 @@ class Fit:
     lines: Floats  # (resamples, 2): the intercept and slope of each one's probit against ln x
 
     def probability(self, intensities: Floats) -> Floats:
-        return ndtr(np.log(intensities / self.median) / self.dispersion)
+        return scipy.special.ndtr(np.log(intensities / self.median) / self.dispersion)
 
     def band(self, intensities: Floats) -> Floats:
         """(2, intensities): the lower and upper edge."""
-        curves = ndtr(self.lines[:, :1] + self.lines[:, 1:] * np.log(intensities))
+        curves = scipy.special.ndtr(self.lines[:, :1] + self.lines[:, 1:] * np.log(intensities))
         return np.quantile(curves, [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2], axis=0)
 
 
@@ -57,7 +57,7 @@ def _probit(logs: Floats, yes: Floats, no: Floats) -> Floats:
     lines = np.zeros((len(yes), 2))
     for _ in range(_NEWTON_STEPS):
         z = lines @ design.T
-        up, down = (np.exp(-z * z / 2 - log_ndtr(side)) / np.sqrt(2 * np.pi) for side in (z, -z))
+        up, down = (np.exp(-z * z / 2 - scipy.special.log_ndtr(side)) / np.sqrt(2 * np.pi) for side in (z, -z))
         gradient = (yes * up - no * down) @ design - _PRIOR * lines
         curvature = np.einsum("rk,ki,kj->rij", yes * up * (up + z) + no * down * (down - z), design, design)
         lines += np.linalg.solve(curvature + _PRIOR * np.eye(2), gradient[..., None])[..., 0]

@@ -37,12 +37,19 @@ class Study:
 
     @cached_property
     def strides(self) -> dict[str, int]:
-        """The last key changes fastest. Records change slowest, so that a batch holds few."""
+        """The last key changes fastest. Records change slowest."""
         keys = sorted(self.axes, key=lambda key: key not in FILE_KEYS)
         return {key: math.prod(len(self.axes[later]) for later in keys[place + 1 :]) for place, key in enumerate(keys)}
 
     def place_of(self, number: int, key: str) -> int:
         return number // self.strides[key] % len(self.axes[key])
+
+    def working_order(self) -> Iterator[int]:
+        """The ground changes slowest and the robot fastest, so that neighbours share their first stages."""
+        ranks = {"ground": 1, "duration": 1, "robot": 3, "rubble": 3, "mission": 3}
+        keys = sorted(self.axes, key=lambda key: key not in FILE_KEYS and ranks.get(key.partition(".")[0], 2))
+        steps = (range(0, len(self.axes[key]) * self.strides[key], self.strides[key]) for key in keys)
+        return map(sum, itertools.product(*steps))
 
     def values_at(self, number: int) -> dict[str, Any]:
         return {key: values[self.place_of(number, key)] for key, values in self.axes.items()}

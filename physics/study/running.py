@@ -81,7 +81,8 @@ def _fill(journal: Journal, study: Study, workers: Workers, progress: Progress) 
         kept[number] = True
     done = sum(kept)
     progress(done, len(study))
-    for results in workers.finished(study, (number for number, so in enumerate(kept) if not so), len(study) - done):
+    left = (number for number in study.working_order() if not kept[number])
+    for results in workers.finished(study, left, len(study) - done):
         journal.add(results)
         done += len(results)
         progress(done, len(study))

@@ -11,7 +11,7 @@ from physics.errors import MachineError
 from physics.study.batches import Batch, Result, batch_of, failure, run_batch
 from physics.study.plan import Study
 
-_LARGEST_BATCH = 64
+_LARGEST_BATCH = 256
 _PATIENCE = 0.3  # s after which the caller hears of nothing, and so may give up
 _DEATHS_ALLOWED = 1  # under one run by itself
 _HOPELESS = 4  # deaths for each batch under way, with no run finished

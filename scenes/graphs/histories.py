@@ -78,7 +78,7 @@ def grip(run: Trajectory) -> Chart:
 
 def energy(run: Trajectory) -> Chart:
     """Stacked, so that the layers meet the input's line when the balance closes."""
-    parts = run.energy
+    parts = run.site.energy
     layers = [("roof", "kinetic", parts.kinetic), ("robot", "strain", parts.strain)]
     layers.append(("limit", "damped", parts.damped))
     if parts.hysteretic.any():

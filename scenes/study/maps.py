@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import ndimage
 
 from physics.units import Floats
 from scenes.graphs.chart import Cells, Chart, Mark, Note, Plot, Scale
@@ -19,6 +18,8 @@ _BARELY = 0.02  # of the fastest speed
 
 def maps(results: Results, measure: str, x: Axis, y: Axis, panels: Sequence[Axis] = ()) -> list[Chart]:
     """On one scale of colours. Over several earthquakes, a cell has their median and their commonest outcome."""
+    from scipy import ndimage
+
     numbers, (name, unit) = results.numbers(panels, [y], [x]), name_and_unit(measure)
     values, outcomes, names = (
         medians(results.values(measure)[numbers]),
@@ -66,6 +67,8 @@ def _colour_scale(name: str, unit: str, values: Floats) -> Scale:
 
 def _region_names(regions: NDArray[np.integer], names: Sequence[str], x: Axis, y: Axis) -> Iterator[Note]:
     """Each lies as deep inside its region as it can."""
+    from scipy import ndimage
+
     for place, name in enumerate(names):
         parts, _ = ndimage.label(regions == place)
         sizes = np.bincount(parts.ravel())[1:]

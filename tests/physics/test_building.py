@@ -38,7 +38,7 @@ def test_elastic_frame_agrees_with_a_state_space_solution(storeys, period, dampi
 def test_energy_balance_closes_within_half_a_percent(storeys, strength, hardening, bearings, mass, p_delta, seed):
     building = {"storeys": storeys, "strength": strength, "hardening": hardening, "p_delta": p_delta}
     tables = {"ground": {"seed": seed}, "isolator": {"kind": bearings}, "tuned_mass": {"mass": mass}}
-    energy = run("random", building=building, duration=8, **tables).energy
+    energy = run("random", building=building, duration=8, **tables).site.energy
     stored = energy.kinetic + energy.strain + energy.damped + energy.hysteretic
     assert np.abs(energy.input - stored).max() < 0.005 * energy.input.max()
 

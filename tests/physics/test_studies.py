@@ -15,6 +15,7 @@ from scipy import optimize, stats
 from support import run, wave, write_table
 
 import physics
+from physics.robots.kinds import KINDS
 from physics.study.fragility import fit_lognormal
 from physics.study.plan import plan_study
 from physics.study.values import values_from
@@ -51,8 +52,9 @@ def stopping_after(runs, heard=None):
     [
         ("pulse", GRID, 2),
         ("random", {"ground.seed": "1:3:3", "isolator.kind": "none,lead-rubber", "duration": [6]}, 1),
-        ("capsule", {"robot.period": [0.04, 0.055], "robot.duty": [0.3, 0.7]}, 1),
-        ("pulse", {"robot.kind": ["rover", "capsule"], "duration": [2]}, 1),
+        ("capsule", {"robot.duty": [0.3, 0.7], "robot.period": [0.04, 0.055], "soil.thickness": [0, 9]}, 1),
+        ("pulse", {"robot.kind": list(KINDS), "robot.friction": [0.2, 0.5], "duration": [1.5]}, 1),
+        ("pulse", {"robot.place": "floor,slope", "tuned_mass.mass": [0, 0.1], "robot.floor": [0, 1]}, 1),
         ("second-mode", {"building.storeys": "2:4:3", "robot.rocking": "true,false", "duration": [4]}, 1),
     ],
 )

@@ -1,17 +1,18 @@
 import csv
 import json
+import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import numpy as np
+import psutil
 import pytest
 from PIL import Image
 from support import at2_text, command, decoded, differing, wave, write_table
 
 import physics
-import scenes
-import viz
 from viz.cli import run as quakerescue
 
 
@@ -22,14 +23,6 @@ def printed(capsys):
         return capsys.readouterr().out
 
     return output_of
-
-
-def test_the_public_names_are_these():
-    assert sorted(physics.__all__) == [
-        *("InputError", "InputWarning", "Record", "Scenario", "Spectrum", "Summary", "Trajectory"),
-        *("load", "read_record", "response_spectrum", "save", "simulate"),
-    ]
-    assert (scenes.__all__, viz.__all__) == (["Scene"], ["MachineError", "show", "write_movie"])
 
 
 def test_simulate_prints_the_summary_and_writes_the_histories(printed):
@@ -57,6 +50,36 @@ def test_a_line_up_is_tabled_and_filmed(printed):
     printed(f"movie {arguments} -o row.mp4 --size 480x270 --fps 2 --quality draft")
     first, *_, last = decoded("row.mp4")
     assert differing(first, last) > 0.005
+
+
+def test_a_study_writes_its_table_and_a_map_whose_boundary_can_be_seen(printed):
+    vary = "--vary ground.pga=0.1:0.5:5 --vary robot.friction=0.05:0.55:6"
+    said = printed(f"study --set robot.floor=0 --set duration=8 {vary} -o out.csv --plot map.png --jobs 1")
+    assert [line.split() for line in said.splitlines() if "ipped" in line] == [["slipped", "15"], ["gripped", "15"]]
+    assert len(Path("out.csv").read_text().splitlines()) == 31
+    picture = np.array(Image.open("map.png").convert("RGB")).astype(int)
+    (red, _, blue), (calm_red, _, calm_blue) = picture[830, 1450], picture[200, 200]
+    assert red > blue + 60 and calm_blue >= calm_red
+
+
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])
+def test_the_same_command_resumes_a_study_that_was_stopped(ending):
+    line = "study pulse --vary building.period=0.3:2:40 robot.friction=0.1:1:25 -o out.csv --jobs 2"
+    process, journal = command(*line.split()), Path("out.csv.unfinished")
+    while not (journal.exists() and journal.stat().st_size > 60_000):
+        assert process.poll() is None
+        time.sleep(0.01)
+    workers = psutil.Process(process.pid).children()
+    process.send_signal(ending)
+    complaint = process.communicate(timeout=60)[1]
+    assert ending == signal.SIGKILL or (process.returncode == 130 and "the same command resumes" in complaint)
+    while any(worker.is_running() and worker.status() != psutil.STATUS_ZOMBIE for worker in workers):
+        time.sleep(0.01)
+    heard, vary = [], {"building.period": "0.3:2:40", "robot.friction": "0.1:1:25"}
+    physics.run_study("pulse", vary, output="out.csv", jobs=1, progress=lambda done, _: heard.append(done))
+    physics.run_study("pulse", vary, output="whole.csv", jobs=1)
+    assert len(workers) == 2 and 0 < heard[0] < 1000 and not journal.exists()
+    assert Path("out.csv").read_bytes() == Path("whole.csv").read_bytes()
 
 
 def test_a_failed_check_gives_status_1(monkeypatch, capsys):
@@ -114,6 +137,14 @@ BAD_INPUT = {
     "movie -o film.mp4 --fps nan": "frame rate nan is out of range",
     "picture -o a.png --time 99": "outside the run",
     "picture -o a.png --set view.mode_shape=3": "modes 1 to 1",
+    "study -o a.csv": "something to vary",
+    "study --vary robot.friction -o a.csv": "is not a key and a value",
+    "study --vary robot.friction=0.1,0.2 -o a.xlsx": "use .csv",
+    "study --vary robot.friction=0.1,0.2 -o a.csv --plot a.jpg": "use .png",
+    "study --vary robot.friction=0.1,0.2 -o a.csv --measure slip_distance": "did you mean slip_distance_m?",
+    "study --vary robot.friction=0.1,0.2 -o a.csv --jobs 0": "out of range",
+    "study --vary robot.friction=0.1,0.2 -o a.csv --records bare.txt": "ground.units",
+    "study --vary robot.friction=0:1:2 ground.pga=0:1:2 building.period=1:2:13 -o a.csv --plot a.png": "13 panels",
     "--view 4d": "choose 2d or 3d",
 }
 

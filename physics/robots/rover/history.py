@@ -7,7 +7,7 @@ from physics.compiling import njit
 from physics.robots.path import Contact
 from physics.robots.rover.body import Body
 from physics.robots.rover.impulses import BRAKED, DRIVEN, FREE
-from physics.robots.rover.setting import TOUCHING, Site, State
+from physics.robots.rover.setting import TOUCHING, State, Surfaces
 from physics.robots.turning import Vector, axes_of, dot, into, out_of, vector
 from physics.units import GRAVITY, Floats
 
@@ -25,13 +25,13 @@ COLUMNS = 21
 
 
 @njit(fastmath=True, inline="always")
-def note(row: Floats, body: Body, site: Site, state: State) -> None:
+def note(row: Floats, body: Body, surfaces: Surfaces, state: State) -> None:
     """The state at a sample. Its energy is per unit mass, as it would be on a still floor."""
     velocity, modes = state.velocity, len(state.bend) // 2
     velocity[0], velocity[1], velocity[2] = into(axes_of(state.orientation), vector(state.travel, 0))
     for part in range(7):
         row[part] = state.centre[part] if part < ORIENTATION else state.orientation[part - ORIENTATION]
-    row[ENERGY], row[WHEELS_DOWN] = GRAVITY * state.centre[2], wheels_down(body, site, state)
+    row[ENERGY], row[WHEELS_DOWN] = GRAVITY * state.centre[2], wheels_down(body, surfaces, state)
     for i in range(len(velocity)):
         for j in range(len(velocity)):
             row[ENERGY] += velocity[i] * body.inertia[i, j] * velocity[j] / 2
@@ -93,13 +93,13 @@ def note_contacts(
 
 
 @njit(fastmath=True, inline="always")
-def wheels_down(body: Body, site: Site, state: State) -> int:
+def wheels_down(body: Body, surfaces: Surfaces, state: State) -> int:
     axes, down = axes_of(state.orientation), 0
     for wheel in range(4):
         place, touches = out_of(axes, (body.points[wheel, 0], body.points[wheel, 1], body.points[wheel, 2])), False
-        for plane in range(len(site.planes)):
-            normal = (site.planes[plane, 0], site.planes[plane, 1], site.planes[plane, 2])
-            touches |= dot(normal, place) + dot(normal, vector(state.centre, 0)) - site.planes[plane, 3] < TOUCHING
+        for plane in range(len(surfaces.planes)):
+            normal = (surfaces.planes[plane, 0], surfaces.planes[plane, 1], surfaces.planes[plane, 2])
+            touches |= dot(normal, place) + dot(normal, vector(state.centre, 0)) - surfaces.planes[plane, 3] < TOUCHING
         down += touches
     return down
 

@@ -18,7 +18,7 @@ from physics.robots.rover import history as columns
 from physics.robots.rover.body import Body, body_of, lifting_acceleration
 from physics.robots.rover.drive import DRIVEN_AXLES
 from physics.robots.rover.parameters import Rover
-from physics.robots.rover.setting import FAR, Driving, Site, State
+from physics.robots.rover.setting import FAR, Driving, State, Surfaces
 from physics.robots.rover.tumbling import tumble
 from physics.robots.sliding import friction_history, slide
 from physics.rubble.climbing import highest_place, starting_place
@@ -115,7 +115,7 @@ def _handover(rover: Rover, footing: Footing, felt: Motion, block: _Ride) -> int
     return max(min(wrong) - 1, 0) if wrong else None
 
 
-def site_of(rover: Rover, footing: Footing) -> Site:
+def surfaces_of(rover: Rover, footing: Footing) -> Surfaces:
     along, across, normal = footing.surface.T
     least, most, side = _bounds(rover, footing)
     planes, edges = [(*normal, 0)], [(*along, most), (*across, side), (*-across, side)]
@@ -123,7 +123,7 @@ def site_of(rover: Rover, footing: Footing) -> Site:
         edges.append((*-along, -least))
     else:
         planes.append((0, 0, 1, _ground_level(rover, footing)))
-    return Site(np.array(planes, dtype=float), np.array(edges), rover.friction, rover.sliding_friction)
+    return Surfaces(np.array(planes, dtype=float), np.array(edges), rover.friction, rover.sliding_friction)
 
 
 def driving_of(rover: Rover, footing: Footing) -> Driving:
@@ -138,7 +138,7 @@ def driving_of(rover: Rover, footing: Footing) -> Driving:
 
 
 def step_body(
-    body: Body, site: Site, driving: Driving, state: State, floor: Motion
+    body: Body, surfaces: Surfaces, driving: Driving, state: State, floor: Motion
 ) -> tuple[Floats, NDArray[np.int8], int, float]:
     parts = math.ceil(floor.dt / LONGEST_STEP - 1e-9)
     h, size = floor.dt / parts, len(body.inertia)
@@ -150,11 +150,11 @@ def step_body(
     free = np.ix_(*[sorted(set(range(size)) - locked)] * 2)
     mobility = np.zeros((size, size))
     mobility[free] = np.linalg.inv(implicit[free])
-    return tumble(floor.acceleration, floor.velocity, floor.dt, parts, body, mobility, site, driving, state)
+    return tumble(floor.acceleration, floor.velocity, floor.dt, parts, body, mobility, surfaces, driving, state)
 
 
 def _go_on_as_body(path: _Ride, first: int, rover: Rover, footing: Footing) -> None:
-    body, site, surface, motion = body_of(rover), site_of(rover, footing), footing.surface, footing.motion
+    body, surfaces, surface, motion = body_of(rover), surfaces_of(rover, footing), footing.surface, footing.motion
     height, modes = rover.whole_com_height, len(body.springs)
     # On a slope, the mast starts as its weight has bent it.
     bend = body.inertia[6:, :3] @ (-GRAVITY * surface[2]) / body.springs
@@ -162,14 +162,16 @@ def _go_on_as_body(path: _Ride, first: int, rover: Rover, footing: Footing) -> N
     state = State(centre, path.orientation[first].copy(), travel, np.zeros(6 + modes), bend)
     driving = driving_of(rover, footing)
     floor = Motion(motion.dt, motion.velocity[first:], motion.acceleration[first:])
-    history, states, end, arrival = step_body(body, site, driving._replace(speeds=driving.speeds[first:]), state, floor)
+    history, states, end, arrival = step_body(
+        body, surfaces, driving._replace(speeds=driving.speeds[first:]), state, floor
+    )
     history[end:] = history[min(end, len(history) - 1)]
 
     turns = matrices_of(history[:, columns.ORIENTATION : columns.TRAVELLED])
     position = history[:, columns.CENTRE : columns.ORIENTATION] - height * turns[:, :, 2]
     slip = _untilted(position @ surface, surface.T @ turns, body.points[:4] * (1, 1, 0))
     load = history[:, columns.FORCE + 2]
-    tilt = _tilt(turns[:, :, 2], site.planes[:, :3]) * (history[:, columns.WHEELS_DOWN, None] < 3)
+    tilt = _tilt(turns[:, :, 2], surfaces.planes[:, :3]) * (history[:, columns.WHEELS_DOWN, None] < 3)
     # In a direction in which it cannot turn, the solver is free to put the load on any wheel.
     lever = history[:, columns.PRESSURE : columns.MAST] if body.turns else -height * history[:, columns.FORCE :][:, :2]
     lever = lever * np.array([1.0, floor.acceleration[:, 1].any()])

@@ -18,9 +18,9 @@ class State(NamedTuple):
     bend: Floats  # the mast's modes
 
 
-class Site(NamedTuple):
+class Surfaces(NamedTuple):
     planes: Floats  # (planes, 4): each one's normal, and its distance from the origin
-    edges: Floats  # (edges, 4): the body is off the site once its centre is beyond one of these
+    edges: Floats  # (edges, 4): the body is off them once its centre is beyond one of these
     friction: float
     sliding_friction: float
 

@@ -24,7 +24,7 @@ from physics.robots.rover.history import (
     wheels_down,
 )
 from physics.robots.rover.impulses import BRAKED, DRIVEN, FREE, resolve
-from physics.robots.rover.setting import TOUCHING, Driving, Site, State
+from physics.robots.rover.setting import TOUCHING, Driving, State, Surfaces
 from physics.robots.turning import Axes, Vector, axes_of, cross, dot, into, out_of, turn, unit, vector
 from physics.units import GRAVITY, Floats
 
@@ -40,32 +40,32 @@ def tumble(
     usual_parts: int,
     body: Body,
     mobility: Floats,
-    site: Site,
+    surfaces: Surfaces,
     driving: Driving,
     state: State,
 ) -> tuple[Floats, NDArray[np.int8], int, float]:
     """Take `usual_parts` steps between samples. `mobility` inverts the inertia, with the mast's springs implicit.
 
-    Returns the history (samples, COLUMNS), each sample's `Contact`, the first sample off the site (the number of
+    Returns the history (samples, COLUMNS), each sample's `Contact`, the first sample off the surfaces (the number of
     samples if there is none), and the time of arrival at the goal (−1 if never).
     """
-    samples, parts, contacts = len(floor), usual_parts, 8 * len(site.planes)
+    samples, parts, contacts = len(floor), usual_parts, 8 * len(surfaces.planes)
     history, states = np.zeros((samples, COLUMNS)), np.zeros(samples, dtype=np.int8)
     rows, responses, impulses = np.zeros((contacts, 3, 6)), np.zeros((contacts, 3, 7)), np.zeros((contacts, 3))
     allowances, roles, touching = np.zeros((contacts, 3)), np.zeros(contacts, np.int64), np.zeros(contacts, np.int64)
     velocity, wrench, per_impulse = state.velocity, np.zeros(6), 1 / (GRAVITY * dt)
-    normal = vector(site.planes[0], 0)
+    normal = vector(surfaces.planes[0], 0)
     surface = ((normal[2], 0.0, -normal[0]), (0.0, 1.0, 0.0), normal)
     start, throttle, arrival = dot(surface[0], vector(state.centre, 0)), 1.0, -1.0
     sliding, toppled, asleep = dot(vector(state.travel, 0), vector(state.travel, 0)) > 0, False, False
-    note(history[0], body, site, state)
+    note(history[0], body, surfaces, state)
     for sample in range(1, samples):
         row, slipped = history[sample], False
         for column in range(TRAVELLED, FORCE):
             row[column] = history[sample - 1, column]
         bulges = bulge(floor, floor_velocity, dt, sample - 1, 0), bulge(floor, floor_velocity, dt, sample - 1, 1)
         # `mobility` holds a mast's springs for one length of step.
-        finer = not asleep and len(state.bend) == 0 and _impact_nears(body, site, state, dt)
+        finer = not asleep and len(state.bend) == 0 and _impact_nears(body, surfaces, state, dt)
         earlier_parts, parts = parts, usual_parts * (_FINER_AT_AN_IMPACT if finer else 1)
         if parts != earlier_parts:
             impulses *= earlier_parts / parts
@@ -86,18 +86,18 @@ def tumble(
                 arrival = (sample - 1 + share) * dt if throttle == 0 else arrival
             speed = parabola(driving.speeds[sample - 1], driving.speeds[sample], 0.0, (part + 1) / parts)
             speed *= throttle * (not toppled)
-            if asleep and speed == 0 and _holds(body, into(axes_of(state.orientation), gravity), site.friction):
+            if asleep and speed == 0 and _holds(body, into(axes_of(state.orientation), gravity), surfaces.friction):
                 note_rest(row, body, into(surface, gravity), into(axes_of(state.orientation), gravity), parts)
                 continue
 
             _move(state, h / 2)
             axes = axes_of(state.orientation)
             _accelerate(body, mobility, state, axes, gravity, h)
-            count = _find_contacts(body, site, state, axes, h, touching, rows, allowances, impulses)
+            count = _find_contacts(body, surfaces, state, axes, h, touching, rows, allowances, impulses)
             for contact in touching[:count]:
                 rolls = speed > 0 and contact % 8 < 4
                 roles[contact] = (DRIVEN if driving.driven[contact % 8 // 2] else FREE) if rolls else BRAKED
-            friction, motor = site.sliding_friction if sliding else site.friction, driving.motor * h
+            friction, motor = surfaces.sliding_friction if sliding else surfaces.friction, driving.motor * h
             resolve(
                 velocity,
                 mobility,
@@ -141,23 +141,23 @@ def tumble(
                 and contacts == 8
                 and not toppled
             )
-            asleep = asleep and len(state.bend) == 0 and wheels_down(body, site, state) == 4
+            asleep = asleep and len(state.bend) == 0 and wheels_down(body, surfaces, state) == 4
             _move(state, h / 2)
 
-        note(row, body, site, state)
+        note(row, body, surfaces, state)
         states[sample] = Contact.TOPPLED.value if toppled else state_of(row[WHEELS_DOWN], slipped)
-        for edge in site.edges:
+        for edge in surfaces.edges:
             if dot(vector(edge, 0), vector(state.centre, 0)) > edge[3]:
                 return history, states, sample, arrival
     return history, states, samples, arrival
 
 
 @njit(fastmath=True, inline="always")
-def _impact_nears(body: Body, site: Site, state: State, time: float) -> bool:
+def _impact_nears(body: Body, surfaces: Surfaces, state: State, time: float) -> bool:
     axes = axes_of(state.orientation)
-    for plane in range(len(site.planes)):
-        normal = (site.planes[plane, 0], site.planes[plane, 1], site.planes[plane, 2])
-        height, own = dot(normal, vector(state.centre, 0)) - site.planes[plane, 3], into(axes, normal)
+    for plane in range(len(surfaces.planes)):
+        normal = (surfaces.planes[plane, 0], surfaces.planes[plane, 1], surfaces.planes[plane, 2])
+        height, own = dot(normal, vector(state.centre, 0)) - surfaces.planes[plane, 3], into(axes, normal)
         for index in range(8):
             point = (body.points[index, 0], body.points[index, 1], body.points[index, 2])
             gap = height + dot(own, point)
@@ -203,7 +203,7 @@ def _accelerate(body: Body, mobility: Floats, state: State, axes: Axes, gravity:
 @njit(fastmath=True, error_model="numpy", inline="always")
 def _find_contacts(
     body: Body,
-    site: Site,
+    surfaces: Surfaces,
     state: State,
     axes: Axes,
     h: float,
@@ -217,9 +217,9 @@ def _find_contacts(
     reach = TOUCHING + 3 * h * np.sqrt(
         dot(travel, travel) + dot(spin, spin) * 4 * dot(vector(body.points[0], 0), vector(body.points[0], 0))
     )
-    for plane in range(len(site.planes)):
-        normal = into(axes, vector(site.planes[plane], 0))
-        height = dot(vector(site.planes[plane], 0), vector(state.centre, 0)) - site.planes[plane, 3]
+    for plane in range(len(surfaces.planes)):
+        normal = into(axes, vector(surfaces.planes[plane], 0))
+        height = dot(vector(surfaces.planes[plane], 0), vector(state.centre, 0)) - surfaces.planes[plane, 3]
         along = unit(cross((0.0, 1.0, 0.0), normal) if abs(normal[1]) < 0.99 else cross(normal, (0.0, 0.0, 1.0)))
         directions = (along, cross(normal, along), normal)
         for index in range(8):

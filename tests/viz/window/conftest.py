@@ -7,7 +7,7 @@ import pytest
 from driver import Driver
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QApplication
-from support import preset_run
+from support import preset_run, run
 
 from viz.window.launch import open_window
 
@@ -37,7 +37,7 @@ def open_on(qapp, qtbot, tmp_path):
     drivers = []
 
     def open_on(name="resonant"):
-        drivers.append(Driver(open_window(preset_run(name)), qtbot))
+        drivers.append(Driver(open_window(preset_run(name) if isinstance(name, str) else run(name)), qtbot))
         return drivers[-1]
 
     yield open_on

@@ -3,6 +3,7 @@ import subprocess
 import time
 from pathlib import Path
 
+import manual
 import numpy as np
 import pytest
 from PIL import Image
@@ -10,6 +11,7 @@ from PySide6.QtWidgets import QLineEdit
 from support import at2_text, command, decoded, differing, wave, write_table
 
 import physics
+from viz.cli import run as quakerescue
 
 
 def named(user, name):
@@ -184,3 +186,12 @@ def test_the_real_program_closes_cleanly_at_any_moment(qapp, display, tmp_path, 
         process.kill()
     assert (process.returncode, "Traceback" in complaints) == (130 if moment == "interrupted" else 0, False)
     assert [path.name for path in Path().iterdir()] == ["settings"]
+
+
+@pytest.mark.parametrize("arguments", filter(manual.opens_the_window, manual.commands()), ids=" ".join)
+def test_each_window_command_of_the_manual_opens_one(arguments, open_on, tmp_path, monkeypatch):
+    users = []
+    monkeypatch.setattr("viz.window.launch.run_window", lambda _name, scenario, **_: users.append(open_on(scenario)))
+    manual.write_records(tmp_path, 6)
+    assert quakerescue(manual.shortened(arguments)) == 0
+    assert users[0].scene()[..., :3].std() > 10

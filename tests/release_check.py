@@ -1,0 +1,90 @@
+"""`make release-check`: installs the last commit as a user would, and runs every command of the manual in full.
+
+Each install is made read-only, and works in a folder with spaces and accents in its name. It needs a display.
+"""
+
+import os
+import shlex
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import manual
+from support import ROOT
+
+# Root writes to read-only folders unless it gives that up.
+AS_A_USER = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
+PATIENCE = 120  # s for a window to open
+
+
+def quietly(*arguments, **options):
+    subprocess.run(list(map(str, arguments)), check=True, stdout=subprocess.DEVNULL, **options)
+
+
+def installed(folder, requirement):
+    quietly(sys.executable, "-m", "venv", folder)
+    quietly(folder / "bin/python", "-m", "pip", "install", "--quiet", "-c", ROOT / "constraints.txt", requirement)
+    quietly("chmod", "-R", "a-w", folder)
+    if not subprocess.run([*AS_A_USER, "touch", folder / "written"], stderr=subprocess.DEVNULL).returncode:
+        sys.exit(f"{folder} could not be made read-only.")
+    return folder / "bin/quakerescue"
+
+
+def close_when_open(process):
+    search, deadline = ["xdotool", "search", "--onlyvisible", "--name", "Robot Rescue"], time.monotonic() + PATIENCE
+    while not (found := subprocess.run(search, capture_output=True, text=True).stdout.split()):
+        if process.poll() is not None or time.monotonic() > deadline:
+            return process.kill()
+        time.sleep(0.5)
+    time.sleep(3)
+    return quietly("xdotool", "windowfocus", "--sync", found[0], "key", "ctrl+q")
+
+
+def works(program, arguments, folder, home):
+    cache, began = folder / "cache", time.monotonic()
+    if not manual.stock_the_cache(arguments, cache):
+        print(f"skip, for lack of its record: quakerescue {shlex.join(arguments)}")
+        return True
+    kept = {name: os.environ[name] for name in ("PATH", "DISPLAY", "XAUTHORITY", "LANG") if name in os.environ}
+    environment = kept | {"HOME": str(home), "QUAKERESCUE_CACHE": str(cache), "QUAKERESCUE_MIRROR": "none:"}
+    with tempfile.TemporaryFile("w+") as log:
+        process = subprocess.Popen(
+            [*AS_A_USER, program, *arguments], cwd=folder, env=environment, stdout=log, stderr=log
+        )
+        if manual.opens_the_window(arguments):
+            close_when_open(process)
+        process.wait()
+        log.seek(0)
+        said = log.read()
+    written = all((folder / path).exists() for path in manual.outputs_of(arguments))
+    good = process.returncode == 0 and written and "Traceback" not in said
+    print(f"{'ok  ' if good else 'FAIL'} {time.monotonic() - began:4.0f} s  quakerescue {shlex.join(arguments)}")
+    print(said * (not good), end="", flush=True)
+    return good
+
+
+def main(top):
+    folder, home = top / "Séisme à Nîmes", top / "home of Zoë"
+    for own in (folder, home):
+        own.mkdir()
+    manual.write_records(folder, 20)
+    quietly("git", "clone", "--quiet", ROOT, top / "clone")
+    quietly(sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps", "--wheel-dir", top, top / "clone")
+    print("From a wheel: every command.", flush=True)
+    program = installed(top / "from a whéel", next(top.glob("*.whl")))
+    results = [works(program, arguments, folder, home) for arguments in manual.commands()]
+    print("From a git URL, with a read-only home too: one command of each kind, shortened.", flush=True)
+    program = installed(top / "from git", f"git+{ROOT.as_uri()}")
+    (home := top / "read-only home").mkdir(0o555)
+    kinds = {"" if manual.opens_the_window(words) else words[0]: words for words in reversed(manual.commands())}
+    results += [works(program, manual.shortened(arguments), folder, home) for arguments in kinds.values()]
+    print(f"{sum(results)} of {len(results)} commands work.")
+    return not all(results)
+
+
+if __name__ == "__main__":
+    os.environ.pop("PYTHONPATH", None)  # or pip would find the checkout, and install nothing
+    with tempfile.TemporaryDirectory() as scratch:
+        sys.exit(main(Path(scratch)))

@@ -1,0 +1,72 @@
+"""What a release offered keeps working, and what it saved keeps opening. `saved/record.py` adds to both."""
+
+import inspect
+import json
+import runpy
+import tomllib
+
+import pytest
+from support import ROOT, wave, write_table
+
+import physics
+from physics.parameters import flatten
+from physics.scenario import FILE_KEYS
+from physics.storage import FORMAT, preset_files
+from scenes.view import view_of, with_view
+from viz.cli import run as quakerescue
+from viz.lessons import read_lesson
+
+SAVED = ROOT / "tests/saved"
+RECORDER = runpy.run_path(SAVED / "record.py")
+PROMISED = json.loads((SAVED / "interface.json").read_text())
+
+
+def test_the_names_flags_and_keys_are_those_promised():
+    assert {owner: set(names) for owner, names in RECORDER["interface"]().items()} == {
+        owner: set(names) for owner, names in PROMISED.items()
+    }
+
+
+@pytest.mark.parametrize(
+    ("line", "keys"),
+    [
+        ("simulate pulse", PROMISED["Summary"]),
+        ("spectrum record.csv", PROMISED["Spectrum"]),
+        ("record record.csv", ["title", "format", "channels", *PROMISED["Measures"]]),
+        ("check", ["name", "subject", "expected", "got", "tolerance", "passed", "unit"]),
+        ("presets", ["name", "title", "description"]),
+        ("catalogue", ["name", "title", "credit"]),
+    ],
+)
+def test_the_json_keys_are_those_promised(line, keys, capsys, monkeypatch):
+    monkeypatch.setattr("viz.cli.results.CHECKS", physics.checks.CHECKS[:1])
+    write_table("record.csv", wave()[1])
+    assert quakerescue([*line.split(), "--json"]) == 0
+    printed = json.loads(capsys.readouterr().out)
+    first = printed[0] if isinstance(printed, list) else printed
+    assert {*first, *first.get("channels", [{}])[0]} == set(keys)
+
+
+def test_what_is_public_has_a_docstring_and_types():
+    assert [name for name, value in RECORDER["PUBLIC"].items() if not vars(value).get("__doc__", value.__doc__)] == []
+    for name, function in RECORDER["CALLED"].items():
+        assert {*inspect.signature(function).parameters, "return"} - {"self"} == set(function.__annotations__), name
+    assert all((ROOT / package / "py.typed").exists() for package in ("physics", "scenes", "viz"))
+
+
+def test_every_preset_has_been_saved():
+    assert set(preset_files()) <= {path.stem for path in (SAVED / f"format-{FORMAT}").iterdir()}
+
+
+@pytest.mark.parametrize("path", sorted(SAVED.glob("format-1/*.toml")), ids=lambda path: path.stem)
+def test_a_saved_scenario_opens_whole(path):
+    saved, scenario = flatten(tomllib.loads(path.read_text(encoding="utf-8"))), physics.load(path)
+    opened = flatten(json.loads(with_view(scenario, view_of(scenario)).model_dump_json(exclude_none=True)))
+    assert saved.pop("format") == 1
+    saved |= {key: str(path.parent / saved[key]) for key in FILE_KEYS if key in saved}
+    assert {key: opened[key] for key in saved} == saved
+
+
+def test_a_saved_lesson_opens():
+    lesson = read_lesson(SAVED / "lesson-format-1.toml")
+    assert (lesson.before.building.damping, lesson.after.building.damping, len(lesson.choices)) == (0.05, 0.1, 3)
