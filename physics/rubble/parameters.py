@@ -36,8 +36,8 @@ class Column(Table):
             "Cohesion",
             "The Bond number: the pull between two touching grains, over a grain's weight.",
             valid=(0, 100),
-            slider=(0, 30),
-            step=0.5,
+            slider=(0, 8),
+            step=0.1,
         ),
     ] = 0.0
     viscosity: Annotated[
