@@ -188,7 +188,7 @@ def test_the_real_program_closes_cleanly_at_any_moment(qapp, display, tmp_path, 
     assert [path.name for path in Path().iterdir()] == ["settings"]
 
 
-@pytest.mark.parametrize("arguments", filter(manual.opens_the_window, manual.commands()), ids=" ".join)
+@pytest.mark.parametrize("arguments", [*filter(manual.opens_the_window, manual.commands())], ids=" ".join)
 def test_each_window_command_of_the_manual_opens_one(arguments, open_on, tmp_path, monkeypatch):
     users = []
     monkeypatch.setattr("viz.window.launch.run_window", lambda _name, scenario, **_: users.append(open_on(scenario)))
