@@ -16,10 +16,11 @@ TABLE = SCRATCH / "study.csv"
 GIVE = 1e-4  # m, by which OpenSees's block yields to its spring before it slides
 
 
-def start(record, frictions, *options):
+def start(record, frictions, cores=2):
     vary = ["building.period=0.1:3:50:log", f"robot.friction=0.1:1:{frictions}"]
-    arguments = [sys.executable, "-m", "viz", "study", record, "--vary", *vary, "-o", TABLE, *options]
-    return psutil.Popen(arguments, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    arguments = [sys.executable, "-m", "viz", "study", record, "--vary", *vary, "-o", TABLE]
+    held_to = ["taskset", "--cpu-list", ",".join(map(str, psutil.Process().cpu_affinity()[:cores]))]
+    return psutil.Popen(held_to + arguments, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 
 
 def study(*arguments):
@@ -69,14 +70,14 @@ def scripted(ops, values, dt, period, friction):
 
 def beside_opensees(ops, record):
     channel = physics.read_record(record).channel()
-    own, alone = medians(lambda: study(record, 50), lambda: study(record, 50, "--jobs", "1"), rounds=3)
+    own, alone = medians(lambda: study(record, 50), lambda: study(record, 50, 1), rounds=3)
     rows, values = list(csv.DictReader(TABLE.read_text().splitlines())), channel.acceleration.tolist()
     began = time.perf_counter()
     theirs = np.array(
         [scripted(ops, values, channel.dt, float(row["building.period"]), float(row["robot.friction"])) for row in rows]
     )
     other = time.perf_counter() - began
-    for what, seconds, target in (("", own, "< 15 s, ≥ 20×"), (", as one job", alone, "")):
+    for what, seconds, target in (("", own, "< 15 s, ≥ 20×"), (", on one core", alone, "")):
         ratio = f"{other / seconds:.1f}× as fast"
         report(f"Study of 2,500 runs on a 30 s record{what}", ms(seconds), f"OpenSeesPy: {ms(other)}", ratio, target)
     ours = np.array([[float(row[key]) for key in ("peak_roof_drift_m", "peak_slip_m")] for row in rows])
@@ -88,7 +89,7 @@ def beside_opensees(ops, record):
 if __name__ == "__main__":
     ops, record = opensees(), record_file(30)
     beside_opensees(ops, record)
-    two, one = medians(*(lambda jobs=jobs: study(record, 1000, "--jobs", jobs) for jobs in "21"), rounds=2)
+    two, one = medians(*(lambda cores=cores: study(record, 1000, cores) for cores in (2, 1)), rounds=3)
     report("Study of 50,000 runs on two cores", ms(two), f"on one: {ms(one)}", f"{one / two:.2f}× as fast", "≥ 1.7×")
     long, short = megabytes(record, 500), megabytes(record, 50)
     report(

@@ -10,8 +10,11 @@ from typing import Any
 from physics.errors import InputError, MachineError
 from physics.study.batches import RESULT_KEYS, Result
 
+# With a write-ahead log, no commit waits for the disk, and a power cut loses only the latest rows.
 _SET_UP = """
 PRAGMA locking_mode = EXCLUSIVE;
+PRAGMA journal_mode = WAL;
+PRAGMA synchronous = NORMAL;
 BEGIN EXCLUSIVE;
 CREATE TABLE IF NOT EXISTS results (study TEXT, number INTEGER, result TEXT, PRIMARY KEY (study, number));
 COMMIT;
@@ -34,19 +37,16 @@ class Journal:
             self._database.executemany("INSERT OR REPLACE INTO results VALUES (?, ?, ?)", rows)
 
     def numbers(self) -> Iterator[int]:
-        return (number for (number,) in self._select("number"))
+        return (own for (own,) in self._database.execute("SELECT number FROM results WHERE study = ?", (self._study,)))
 
-    def results(self) -> Iterator[Result]:
-        """In the order of their numbers."""
-        for (text,) in self._select("result"):
-            yield dict(zip(RESULT_KEYS, map(_with_tuples, json.loads(text)), strict=True))
-
-    def _select(self, column: str) -> sqlite3.Cursor:
-        return self._database.execute(f"SELECT {column} FROM results WHERE study = ? ORDER BY number", (self._study,))
+    def results(self, first: int, end: int) -> Iterator[Result]:
+        query = "SELECT result FROM results WHERE study = ? AND number >= ? AND number < ? ORDER BY number"
+        for (text,) in self._database.execute(query, (self._study, first, end)):
+            yield dict(zip(RESULT_KEYS, _with_tuples(json.loads(text)), strict=True))
 
 
-def _with_tuples(value: Any) -> Any:
-    return tuple(map(_with_tuples, value)) if isinstance(value, list) else value
+def _with_tuples(values: list[Any]) -> tuple[Any, ...]:
+    return tuple([_with_tuples(value) if type(value) is list else value for value in values])
 
 
 @contextmanager

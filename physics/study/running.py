@@ -9,7 +9,7 @@ from physics.files import PathLike, output_path
 from physics.progress import Progress, unwatched
 from physics.scenario import Scenario
 from physics.storage import load
-from physics.study.batches import RESULT_KEYS
+from physics.study.batches import RESULT_KEYS, Result
 from physics.study.cluster import Cluster
 from physics.study.journal import Journal, journal_for, open_journal
 from physics.study.plan import Study, plan_study
@@ -54,7 +54,7 @@ def carry_out(
     scheduler: str | None,
     progress: Progress,
 ) -> None:
-    """Hands the rows to `take` in order, once all are there, and holds none of them."""
+    """Hands the rows to `take` in order, and holds none of them."""
     if jobs is not None and not 1 <= jobs <= MOST_JOBS:
         raise InputError(f"{jobs} jobs are out of range; give from 1 to {MOST_JOBS}.")
     if jobs is not None and scheduler is not None:
@@ -64,8 +64,7 @@ def carry_out(
         _workers(len(study), jobs, scheduler) as workers,
         open_journal(table and journal_for(table), study.fingerprint) as journal,
     ):
-        _fill(journal, study, workers, progress)
-        rows = _rows(journal, study, take)
+        rows = _rows(_in_order(journal, study, workers, progress), study, take)
         write_rows(table, [*study.axes, *RESULT_KEYS], rows) if table else list(rows)
 
 
@@ -75,22 +74,26 @@ def _workers(runs: int, jobs: int | None, scheduler: str | None) -> Workers:
     return ThisProcess() if jobs == 1 else Processes(min(jobs or core_count(), runs))
 
 
-def _fill(journal: Journal, study: Study, workers: Workers, progress: Progress) -> None:
-    kept = bytearray(len(study))
+def _in_order(journal: Journal, study: Study, workers: Workers, progress: Progress) -> Iterator[Result]:
+    """Each result as soon as all before it are there, so that the table grows while the workers work."""
+    kept = bytearray(len(study) + 1)
     for number in journal.numbers():
         kept[number] = True
-    done = sum(kept)
+    done, first = sum(kept), 0
     progress(done, len(study))
     left = (number for number in study.working_order() if not kept[number])
     for results in workers.finished(study, left, len(study) - done):
         journal.add(results)
-        done += len(results)
-        progress(done, len(study))
+        for number in results:
+            kept[number] = True
+        progress(done := done + len(results), len(study))
+        yield from journal.results(first, first := kept.index(False, first))
+    yield from journal.results(first, len(study))
 
 
-def _rows(journal: Journal, study: Study, take: Callable[[Row], object]) -> Iterator[Row]:
+def _rows(results: Iterable[Result], study: Study, take: Callable[[Row], object]) -> Iterator[Row]:
     failures, reason = 0, None
-    for number, result in enumerate(journal.results()):
+    for number, result in enumerate(results):
         failures, reason = failures + bool(result["error"]), reason or result["error"]
         take(row := study.values_at(number) | result)
         yield row

@@ -66,7 +66,7 @@ def test_a_study_writes_its_table_and_a_map_whose_boundary_can_be_seen(printed):
 def test_the_same_command_resumes_a_study_that_was_stopped(ending):
     line = "study pulse --vary building.period=0.3:2:40 robot.friction=0.1:1:25 -o out.csv --jobs 2"
     process, journal = command(*line.split()), Path("out.csv.unfinished")
-    while not (journal.exists() and journal.stat().st_size > 60_000):
+    while sum(file.stat().st_size for file in Path().glob(f"{journal}-wal")) < 60_000:
         assert process.poll() is None
         time.sleep(0.01)
     workers = psutil.Process(process.pid).children()
@@ -78,7 +78,8 @@ def test_the_same_command_resumes_a_study_that_was_stopped(ending):
     heard, vary = [], {"building.period": "0.3:2:40", "robot.friction": "0.1:1:25"}
     physics.run_study("pulse", vary, output="out.csv", jobs=1, progress=lambda done, _: heard.append(done))
     physics.run_study("pulse", vary, output="whole.csv", jobs=1)
-    assert len(workers) == 2 and 0 < heard[0] < 1000 and not journal.exists()
+    assert len(workers) == 2 and 0 < heard[0] < 1000
+    assert sorted(file.name for file in Path().iterdir()) == ["out.csv", "whole.csv"]
     assert Path("out.csv").read_bytes() == Path("whole.csv").read_bytes()
 
 

@@ -15,6 +15,7 @@ FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
 def main() -> NoReturn:
     gc.set_threshold(100_000)  # at its default, the collector keeps interrupting the imports
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the matrices are small, and idle threads spin on every core
     # Being terminated tidies up as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     repeat_lost_interrupts()
@@ -23,6 +24,7 @@ def main() -> NoReturn:
     except KeyboardInterrupt as interrupt:
         print(f"Interrupted; {str(interrupt) or 'no file was changed'}.", file=sys.stderr)
         status = INTERRUPTED
+    gc.freeze()  # spares the exit a search of all that the libraries have loaded
     sys.exit(status)
 
 
