@@ -3,13 +3,12 @@
 import gc
 import itertools
 import os
-import statistics
 import subprocess
 import sys
 import time
 
 import psutil
-from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
+from PySide6.QtCore import QEvent, QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from pyvistaqt import QtInteractor
@@ -103,17 +102,18 @@ def paused(window):
 
 
 def memory(window):
-    sizes = []
-    for count, name in zip(range(550), itertools.cycle(preset_files())):
-        window.session.open(physics.load(name))
-        while window.session.busy:
-            QApplication.processEvents()
-        until_shown(window.viewport, window.view_bar.switch_view)
-        if count % 12 == 1:  # always on the same preset
-            gc.collect()
-            sizes.append(psutil.Process().memory_info().rss / 1e6)
-    early, late = statistics.median(sizes[3:6]), statistics.median(sizes[-3:])
-    report("Memory after 500 more switches", f"{late:.0f} MB", f"after 50: {early:.0f} MB", f"{late / early:.2f}", "1")
+    sizes, presets, rounds = [], preset_files(), 10
+    for _ in range(rounds):
+        for name in presets:
+            window.session.open(physics.load(name))
+            while window.session.busy:
+                QApplication.processEvents()
+            until_shown(window.viewport, window.view_bar.switch_view)
+            QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)  # as the real event loop does
+        gc.collect()
+        sizes.append(psutil.Process().memory_info().rss / 1e6)
+    what, early, late = f"Memory after {rounds * len(presets)} switches of preset and view", sizes[1], sizes[-1]
+    report(what, f"{late:.0f} MB", f"after {2 * len(presets)}: {early:.0f} MB", f"{late / early:.2f}", "1")
 
 
 def tower(window):
