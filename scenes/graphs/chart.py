@@ -104,15 +104,20 @@ class Chart:
     x: Scale
     plots: tuple[Plot, ...]  # from the top down, on one x scale
     true_to_scale: bool = False  # a map, whose two scales are widened until they match
+    crowded: bool = False  # its labels would not fit between its curves
 
     @property
     def cells(self) -> Cells | None:
         return next((mark for mark in self.plots[0].marks if isinstance(mark, Cells)), None)
 
     @property
-    def keyed(self) -> bool:
-        """A time history leaves no room between its curves, so its labels go in a key above it."""
+    def in_time(self) -> bool:
         return self.x.sets == TIME
+
+    @property
+    def keyed(self) -> bool:
+        """Whether its labels go in a key above it. A time history is always crowded."""
+        return self.crowded or self.in_time
 
     def compared_with(self, other: "Chart", name: str) -> Self:
         """With the other run's main marks as ghosts, on scales that hold both. Unlike charts do not mix."""

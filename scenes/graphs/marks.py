@@ -24,7 +24,8 @@ class Field:
         self.labels: list[Rectangle] = []
         self._on_a_map = False
 
-    def draw(self, pen: Pen, marks: Sequence[Mark], in_time: bool) -> None:
+    def draw(self, pen: Pen, marks: Sequence[Mark], in_time: bool) -> dict[int, Floats]:
+        """Returns each curve's pixels, by its place among the marks."""
         traces = {}
         self._on_a_map = False
         for cells in (mark for mark in marks if isinstance(mark, Cells)):
@@ -38,15 +39,17 @@ class Field:
         for index, curve in sorted(curves, key=lambda item: (item[1].colour != "ghost", item[1].main)):
             traces[index] = self._trace(curve.x, curve.y, in_time)
             self._stroke(pen, curve, traces[index])
-        if in_time:
-            return
+        for dot in sorted((mark for mark in marks if isinstance(mark, Dot)), key=lambda dot: dot.colour != "ghost"):
+            self._dot(pen, dot)
+        return traces
+
+    def label(self, pen: Pen, marks: Sequence[Mark], traces: dict[int, Floats]) -> None:
+        curves = [(index, mark) for index, mark in enumerate(marks) if isinstance(mark, Curve)]
         paths = {index: self._evenly(traces[index]) for index, curve in curves if curve.opacity == 1}
         dots = [mark for mark in marks if isinstance(mark, Dot)]
         around_dots = (self._place(dot) + 0.3 * self._size * _AROUND for dot in dots)
         self._obstacles = np.vstack([np.zeros((0, 2)), *paths.values(), *around_dots])
         self.labels = []
-        for dot in sorted(dots, key=lambda dot: dot.colour != "ghost"):
-            self._dot(pen, dot)
         notes: list[Note | Dot] = [mark for mark in marks if isinstance(mark, Note)]
         for point in (*notes, *dots):
             self.labels += self._label(pen, point, self._place(point)[None])

@@ -60,7 +60,8 @@ class Panel:
         return entries
 
     def _key_text(self, mark: Mark) -> str:
-        return shortened(mark.label, round(self._right - self._left) // 2, self._small)
+        share = 0.9 if self.chart.crowded else 0.5
+        return shortened(mark.label, int(share * (self._right - self._left)), self._small)
 
     def draw_axes(self, pen: Pen) -> None:
         em, small, x = self._em, self._small, self.fields[0].x
@@ -99,11 +100,13 @@ class Panel:
 
     def draw_marks(self, pen: Pen) -> None:
         for field, plot in zip(self.fields, self.chart.plots, strict=True):
-            field.draw(pen, plot.marks, in_time=self.chart.keyed)
+            traces = field.draw(pen, plot.marks, self.chart.in_time)
+            if not self.chart.keyed:
+                field.label(pen, plot.marks, traces)
 
     def draw_cursor(self, pen: Pen, time: float) -> None:
         for field, plot in zip(self.fields, self.chart.plots, strict=True):
-            if self.chart.keyed:
+            if self.chart.in_time:
                 field.draw_time(pen, plot.marks, time)
             field.draw_moving(pen, plot.cursor(time))
 

@@ -59,4 +59,5 @@ def fragility_chart(event: str, group: Sequence[Fragility], x: Axis) -> Chart:
             marks.append(Curve(colour, x.places, 100 * own.shares, label, weight=0.7, dashed=True))
         marks += [Dot(colour, at, 100 * share) for at, share in zip(x.places, own.shares, strict=True) if share >= 0]
     plot = Plot(Scale("Probability", "%", -3, 103), tuple(marks))
-    return Chart(f"{event}, with {CONFIDENCE:.0%} bands", x.scale if x.log else replace(x.scale, low=0), (plot,))
+    across = x.scale if x.log else replace(x.scale, low=0)
+    return Chart(f"{event}, with {CONFIDENCE:.0%} bands", across, (plot,), crowded=True)
