@@ -31,6 +31,11 @@ class Parameter:
     when: Callable[[Any], bool] = _always  # given its table: does the value have any effect?
 
 
+def advanced(*details: Any, **named: Any) -> Parameter:
+    """One that the window keeps folded away."""
+    return replace(Parameter(*details, **named), advanced=True)
+
+
 @dataclass(frozen=True)
 class Declaration:
     """A parameter, with what its field says about it."""

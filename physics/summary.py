@@ -8,7 +8,7 @@ import numpy as np
 
 from physics.motion import peak_acceleration, peak_displacement
 from physics.robots.rover.parameters import Rover
-from physics.rubble.climbing import climb_outcome, progress, shaken
+from physics.rubble.climbing import climb_outcome, shaken, way_gained
 from physics.units import GRAVITY, Floats
 
 if TYPE_CHECKING:
@@ -145,7 +145,7 @@ def _of_a_rover(run: "Trajectory") -> dict[str, Any]:
     }
     if rover.on_slope:
         fields["climb_outcome"] = climb_outcome(rover, robot, climb.slope_deg, run.ground.dt)
-        fields |= {"climbed_m": float(progress(robot, climb.slope_deg)[-1]), "time_to_top_s": robot.arrival}
+        fields |= {"climbed_m": float(way_gained(robot, climb.slope_deg)[-1]), "time_to_top_s": robot.arrival}
     if rover.mast.length:
         fields["peak_mast_deflection_m"] = float(np.hypot(*map(robot.values, ("mast_x", "mast_y"))).max())
         fields["mast_frequency_hz"] = float(rover.mast.modes().omegas[0] / (2 * np.pi))

@@ -10,7 +10,7 @@ from scenes import words
 from scenes.cameras import near_robot
 from scenes.friction_circle import friction_circle
 from scenes.lens import aim_camera, background_of
-from scenes.lettering import line_height, tag, width_of, write
+from scenes.lettering import line_height, small_size, tag, width_of, write
 from scenes.shot import Box
 from scenes.staging import Pose, Staging
 from scenes.stickers import Sticker
@@ -56,7 +56,7 @@ class CloseUp:
         corners = np.reshape(box, (2, 2)) * (right - left, top - bottom) + (left, bottom)
         self.renderer.SetViewport(*corners.ravel())
         width, height = self.renderer.GetSize()
-        theme, small, strip = staging.theme, max(9, round(0.86 * em)), _gauge_height(em)
+        theme, small, strip = staging.theme, small_size(em), _gauge_height(em)
         self.renderer.SetBackground(*background_of(theme, pose.depth))
         header = round(0.8 * em) if width < 16 * em else 0  # in a narrow inset the two tags reach over the robot
         picture = max(height - strip - header, 1)

@@ -32,6 +32,11 @@ def _glyph(character: str, size: int, bold: bool) -> tuple[Image.Image, float]:
     return mask, advance
 
 
+def small_size(em: int) -> int:
+    """Of a legend's text."""
+    return max(9, round(0.86 * em))
+
+
 def line_height(size: int) -> int:
     return round(1.55 * size)
 

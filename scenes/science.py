@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from physics.building.structure import storey_stiffnesses
-from physics.ground.shaking import KINDS
+from physics.ground.shaking import GROUND_KINDS
 from physics.rubble.collapse import LAWS
 from physics.trajectory import Trajectory
 from scenes import words
@@ -32,7 +32,7 @@ def _building(run: Trajectory) -> Iterator[Block]:
     yield Equation(rf"\omega_n = \dfrac{{2\pi}}{{{period:.3g}\ \mathrm{{s}}}},\quad \zeta = {damping:.3g}")
     yield "Under steady shaking at r times the natural frequency, the drift is the ground's movement times"
     yield Equation(r"\dfrac{r^2}{\sqrt{(1 - r^2)^2 + (2\zeta r)^2}}")
-    if KINDS[scenario.ground.kind].tone and len(run.structure.masses) == 1:
+    if GROUND_KINDS[scenario.ground.kind].tone and len(run.structure.masses) == 1:
         frequency = scenario.ground.frequency
         ratio, gain = frequency * run.structure.periods[0], run.structure.resonance(np.array([frequency]))[0]
         factor = f"{gain:.3g}" if gain < 1000 else f"{gain:.0f}" if gain < 1e5 else r"\infty"

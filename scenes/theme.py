@@ -49,6 +49,7 @@ class Theme:
     rubber: str = "#2b3038"
     steel: str = "#aab3bd"
     load: str = "#19c3e6"  # drawn over the tyres, in either theme
+    lens: str = "#7fd0ff"
     lamp: str = "#fff3b0"
     brick: str = "#b9765a"
 

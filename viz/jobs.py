@@ -11,11 +11,11 @@ import signal
 import sys
 import threading
 import warnings
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
 from physics.errors import InputWarning, sentence_for
+from physics.progress import Progress
 from physics.scenario import Scenario
 from physics.simulation import simulate_quietly
 from physics.trajectory import Trajectory
@@ -36,7 +36,7 @@ class Job:
     transparent: bool = False
 
 
-def perform(job: Job, progress: Callable[[int, int], object]) -> None:
+def perform(job: Job, progress: Progress) -> None:
     from viz.movie.export import export_film, export_picture
     from viz.pages import write_graphs
 

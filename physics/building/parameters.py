@@ -1,11 +1,11 @@
 """The `[building]`, `[isolator]` and `[tuned_mass]` tables."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import model_validator
 
 from physics.errors import InputError
-from physics.parameters import Parameter, Table
+from physics.parameters import Parameter, Table, advanced
 
 FLOOR_WIDTH = 6.0  # m, in x and in y, at the least
 SLENDERNESS = 7.2  # the most that a building's height may be, over its width
@@ -20,10 +20,6 @@ StoreyValues = tuple[float, ...] | None
 
 def _per_storey(label: str, what: str, unit: str, valid: tuple[float, float], unset: str) -> Parameter:
     return Parameter(label, f"{what}, from the lowest storey up.", unit, valid=valid, unset=unset, advanced=True)
-
-
-def _advanced(label: str, help: str, unit: str = "", **details: Any) -> Parameter:
-    return Parameter(label, help, unit, advanced=True, **details)
 
 
 class Building(Table):
@@ -49,10 +45,10 @@ class Building(Table):
             step=0.001,
         ),
     ] = 0.05
-    storeys: Annotated[int, _advanced("Storeys", "The number of storeys.", valid=(1, 60), slider=(1, 60), step=1)] = 1
+    storeys: Annotated[int, advanced("Storeys", "The number of storeys.", valid=(1, 60), slider=(1, 60), step=1)] = 1
     strength: Annotated[
         float | None,
-        _advanced(
+        advanced(
             "Yield strength",
             "Each storey's yield shear, over the whole building's weight.",
             valid=(0.001, 100),
@@ -63,7 +59,7 @@ class Building(Table):
     ] = None
     hardening: Annotated[
         float,
-        _advanced(
+        advanced(
             "Hardening",
             "A storey's stiffness after yielding, over its stiffness before.",
             valid=(0, 0.99),
@@ -74,11 +70,11 @@ class Building(Table):
     ] = 0.0
     p_delta: Annotated[
         bool,
-        _advanced("P-delta", "The building's weight pushes a leaning storey further, and can bring it down."),
+        advanced("P-delta", "The building's weight pushes a leaning storey further, and can bring it down."),
     ] = False
     viscous_dampers: Annotated[
         float,
-        _advanced(
+        advanced(
             "Viscous dampers",
             "The damping ratio that dampers on diagonal braces add to the first mode.",
             valid=(0, 1),

@@ -24,7 +24,7 @@ class GroundKind:
     tone: Callable[[float, float], Floats | float] | None = None
 
 
-KINDS = {
+GROUND_KINDS = {
     "harmonic": GroundKind(synthetic.harmonic, tone=lambda frequency, _progress: frequency),
     "sweep": GroundKind(synthetic.sweep, tone=synthetic.sweep_frequency),
     "pulse": GroundKind(synthetic.pulse),
@@ -36,7 +36,7 @@ KINDS = {
 
 
 def shake(ground: Ground, duration: float | None, records: Records | None = None) -> Shaking:
-    kind = KINDS[ground.kind]
+    kind = GROUND_KINDS[ground.kind]
     shaking = recorded(ground, duration, records) if records else kind.make(ground, duration)
     pga = kind.default_pga if ground.pga is None else ground.pga
     scale = 1.0

@@ -6,12 +6,11 @@ braked and pushed, it creeps at less than a millimetre a second. Each wheel bear
 """
 
 import math
-from dataclasses import replace
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, ClassVar, Literal
 
 import numpy as np
 
-from physics.parameters import Parameter
+from physics.parameters import Parameter, advanced
 from physics.robots.finishing import OWN, SLID, STATE, box, facing, path_of
 from physics.robots.footing import Footing
 from physics.robots.path import BodyPath, Contact
@@ -25,10 +24,6 @@ _SKIDDING = 0.02  # m/s
 _GAINS = (3.0, 12.0, 6.0)  # on the error ahead, to the side, and in heading
 
 
-def _built(label: str, help: str, unit: str, *ranges: Any) -> Parameter:
-    return replace(Parameter(label, help, unit, *ranges), advanced=True)
-
-
 class Wheeled(Robot):
     """A base on driven wheels."""
 
@@ -36,13 +31,15 @@ class Wheeled(Robot):
         float,
         Parameter("Motors' torque", "The most, for each wheel; at 0 they are free.", "N·m", (0, 100), (0, 6), 0.05),
     ] = 2.5
-    mass: Annotated[float, _built("Mass", "With its wheels.", "kg", (0.5, 500), (3, 40))] = 10.0
-    inertia: Annotated[float, _built("Inertia", "About the vertical.", "kg·m²", (0.005, 100), (0.05, 1))] = 0.2
-    wheel_inertia: Annotated[float, _built("Wheel's inertia", "About its axle.", "kg·m²", (1e-4, 1), (0.001, 0.02))] = (
-        0.0025
+    mass: Annotated[float, advanced("Mass", "With its wheels.", "kg", (0.5, 500), (3, 40))] = 10.0
+    inertia: Annotated[float, advanced("Inertia", "About the vertical.", "kg·m²", (0.005, 100), (0.05, 1))] = 0.2
+    wheel_inertia: Annotated[
+        float, advanced("Wheel's inertia", "About its axle.", "kg·m²", (1e-4, 1), (0.001, 0.02))
+    ] = 0.0025
+    wheel_radius: Annotated[float, advanced("Wheel's radius", "r.", "m", (0.02, 0.3), (0.03, 0.1))] = 0.05
+    half_track: Annotated[float, advanced("Half-track", "From its middle to a wheel.", "m", (0.05, 1), (0.12, 0.4))] = (
+        0.2
     )
-    wheel_radius: Annotated[float, _built("Wheel's radius", "r.", "m", (0.02, 0.3), (0.03, 0.1))] = 0.05
-    half_track: Annotated[float, _built("Half-track", "From its middle to a wheel.", "m", (0.05, 1), (0.12, 0.4))] = 0.2
 
     @property
     def sample_step(self) -> float:
@@ -75,10 +72,12 @@ class Differential(Wheeled):
     feedback: Annotated[
         bool, Parameter("Steers back to its course", "Off, its wheels only keep their planned speeds.")
     ] = True
-    offset: Annotated[float, _built("Centre of mass", "Ahead of the axle.", "m", (-0.5, 0.5), (-0.1, 0.1), 0.005)] = 0.0
-    patch: Annotated[float, _built("Patch's radius", "ε.", "m", (0.001, 0.02), (0.002, 0.015))] = 0.005
+    offset: Annotated[float, advanced("Centre of mass", "Ahead of the axle.", "m", (-0.5, 0.5), (-0.1, 0.1), 0.005)] = (
+        0.0
+    )
+    patch: Annotated[float, advanced("Patch's radius", "ε.", "m", (0.001, 0.02), (0.002, 0.015))] = 0.005
     retardation: Annotated[
-        float, _built("Tyre's lag", "ν/κ, which gives it rolling resistance.", "s", (0, 0.1), (0, 0.005), 0.0001)
+        float, advanced("Tyre's lag", "ν/κ, which gives it rolling resistance.", "s", (0, 0.1), (0, 0.005), 0.0001)
     ] = 0.001
 
     def course_at(self, time: Floats) -> Floats:

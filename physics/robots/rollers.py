@@ -2,14 +2,13 @@
 
 import math
 from abc import abstractmethod
-from dataclasses import replace
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 import numpy as np
 from pydantic import model_validator
 
 from physics.errors import InputError
-from physics.parameters import Parameter
+from physics.parameters import Parameter, advanced
 from physics.robots import rolling
 from physics.robots.finishing import STATE, path_of
 from physics.robots.footing import Footing, still
@@ -58,10 +57,6 @@ def _about(axis: int, degrees: float) -> Floats:
     return np.append(math.cos(math.radians(degrees) / 2), math.sin(math.radians(degrees) / 2) * np.eye(3)[axis])
 
 
-def _of_chaplygin(label: str, help: str, unit: str, *ranges: Any) -> Parameter:
-    return replace(Parameter(label, help, unit, *ranges), advanced=True)
-
-
 _SPIN, _MOMENT, _ROTOR = ((-300, 300), (-30, 30), 0.5), ((0.1, 1), (0.25, 0.65), 0.01), ((-1, 1), (-0.05, 0.05), 0.001)
 
 
@@ -70,18 +65,18 @@ class Ball(Rolls):
     friction: Friction = 0.3
     radius: Radius = 0.1
     speed: Annotated[float, Parameter("Thrown at", "Along x, at the start.", "m/s", (-20, 20), (0, 2), 0.05)] = 0.0
-    spin_x: Annotated[float, _of_chaplygin("Spin about x", "At the start.", "rad/s", *_SPIN)] = 0.0
+    spin_x: Annotated[float, advanced("Spin about x", "At the start.", "rad/s", *_SPIN)] = 0.0
     spin_y: Annotated[float, Parameter("Topspin", "About y, at the start.", "rad/s", *_SPIN)] = 0.0
     spin_z: Annotated[float, Parameter("Spin", "About the vertical, at the start.", "rad/s", *_SPIN)] = 0.0
     starts_rolling: Annotated[
         bool, Parameter("Starts rolling", "Its spin alone sets its first velocity.", advanced=True)
     ] = False
-    inertia_x: Annotated[float, _of_chaplygin("Inertia about its x", "Over mR²; 0.4 if uniform.", "", *_MOMENT)] = 0.4
-    inertia_y: Annotated[float, _of_chaplygin("Inertia about its y", "Over mR².", "", *_MOMENT)] = 0.4
-    inertia_z: Annotated[float, _of_chaplygin("Inertia about its z", "Over mR².", "", *_MOMENT)] = 0.4
-    rotor_x: Annotated[float, _of_chaplygin("Rotor along its x", "Momentum for each kg.", "m²/s", *_ROTOR)] = 0.0
-    rotor_y: Annotated[float, _of_chaplygin("Rotor along its y", "Momentum for each kg.", "m²/s", *_ROTOR)] = 0.0
-    rotor_z: Annotated[float, _of_chaplygin("Rotor along its z", "Momentum for each kg.", "m²/s", *_ROTOR)] = 0.0
+    inertia_x: Annotated[float, advanced("Inertia about its x", "Over mR²; 0.4 if uniform.", "", *_MOMENT)] = 0.4
+    inertia_y: Annotated[float, advanced("Inertia about its y", "Over mR².", "", *_MOMENT)] = 0.4
+    inertia_z: Annotated[float, advanced("Inertia about its z", "Over mR².", "", *_MOMENT)] = 0.4
+    rotor_x: Annotated[float, advanced("Rotor along its x", "Momentum for each kg.", "m²/s", *_ROTOR)] = 0.0
+    rotor_y: Annotated[float, advanced("Rotor along its y", "Momentum for each kg.", "m²/s", *_ROTOR)] = 0.0
+    rotor_z: Annotated[float, advanced("Rotor along its z", "Momentum for each kg.", "m²/s", *_ROTOR)] = 0.0
 
     def surface(self) -> Shape:
         return rolling.ELLIPSOID, (self.radius, self.radius, self.radius, 0.0)

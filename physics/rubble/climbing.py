@@ -101,13 +101,13 @@ def highest_place(robot: Rover, length: float) -> float:
     return max(length - robot.wheelbase / 2 - 0.35, length / 2)
 
 
-def progress(path: BodyPath, slope_deg: float) -> Floats:
+def way_gained(path: BodyPath, slope_deg: float) -> Floats:
     """m up the slope, from where it started."""
     return path.position @ np.array([np.cos(np.radians(slope_deg)), 0, np.sin(np.radians(slope_deg))])
 
 
 def climb_outcome(robot: Rover, path: BodyPath, slope_deg: float, dt: float) -> str:
-    way = progress(path, slope_deg)
+    way = way_gained(path, slope_deg)
     last_second = way[-min(round(1 / dt), len(way) - 1) - 1 :]
     happened = {
         "fell off": path.outcome == "fell",

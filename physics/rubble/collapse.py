@@ -12,7 +12,7 @@ import numpy as np
 from physics.errors import InputError
 from physics.motion import Motion
 from physics.progress import Progress
-from physics.rubble.grains import BRIDGE, NEIGHBOURS, Grains, Laws, step_grains
+from physics.rubble.grains import BRIDGE, NEIGHBOURS, ContactLaws, Grains, step_grains
 from physics.rubble.parameters import CHANNEL_WIDTH, Column, Rubble
 from physics.rubble.pieces import Debris, Material, Pile, broken
 from physics.units import GRAVITY, Floats
@@ -67,7 +67,7 @@ def collapse(rubble: Rubble, ground: Motion | None, progress: Progress) -> tuple
         )
     grains = _packed(column, dice, progress)
     walls = (_FAR, CHANNEL_WIDTH / 2 if column.setting == "channel" else _FAR, _FAR)
-    laws = Laws(rubble.friction, _ROLLING[column.shape], column.bond, viscous, walls)
+    laws = ContactLaws(rubble.friction, _ROLLING[column.shape], column.bond, viscous, walls)
     aspect, every = _height(grains, column) / column.grains, math.ceil(frames * len(grains.radii) / _MOST_POSES)
     kept = [(time, grains.poses.astype(np.float32), _front(grains, column), 0.0) for time in (0, RELEASE)]
     for frame in range(frames):
@@ -137,7 +137,7 @@ def _packed(column: Column, dice: np.random.RandomState, progress: Progress) -> 
     turns = dice.normal(size=(len(places), 4))
     grains = _at_rest(dice.uniform(0.4, 0.6, len(places)), np.hstack([places, turns]))
     grains.velocities[:, :2] = dice.normal(0, 0.5, (len(places), 2))
-    laws = Laws(
+    laws = ContactLaws(
         0.25, 0.02, 0.0, 0.0, (float(width), CHANNEL_WIDTH / 2, _FAR) if channel else (_FAR, _FAR, float(width))
     )
     for _ in range(math.ceil(4 + 1.6 * math.sqrt(layers))):

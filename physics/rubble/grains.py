@@ -32,7 +32,7 @@ class Grains(NamedTuple):
     springs: Floats  # (grains, NEIGHBOURS + 1, 6): each contact's stretch in sliding and in rolling
 
 
-class Laws(NamedTuple):
+class ContactLaws(NamedTuple):
     friction: float
     rolling: float
     bond: float
@@ -41,7 +41,7 @@ class Laws(NamedTuple):
 
 
 @_compiled
-def step_grains(grains: Grains, laws: Laws, gravities: Floats, h: float) -> None:
+def step_grains(grains: Grains, laws: ContactLaws, gravities: Floats, h: float) -> None:
     """One step for each row of `gravities`, in g."""
     radii, poses, velocities, listed_at, neighbours, springs = grains
     forces = np.zeros((len(radii), 6))
@@ -80,7 +80,7 @@ def _touch(
     velocities: Floats,
     radii: Floats,
     springs: Floats,
-    laws: Laws,
+    laws: ContactLaws,
     forces: Floats,
     i: int,
     j: int,

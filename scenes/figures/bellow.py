@@ -9,7 +9,7 @@ from physics.robots.bellow import STRETCHED, Bellow
 from physics.trajectory import Instant, Trajectory
 from scenes import mesh, words
 from scenes.figures.figure import Signals
-from scenes.figures.mechanism import ALONG_X, Mechanism, Move, shifted, spanning
+from scenes.figures.mechanism import ALONG_X, Mechanism, Move, shifted, stretched
 from scenes.graphs.chart import Chart
 from scenes.graphs.histories import history
 from scenes.mesh import Mesh
@@ -27,7 +27,7 @@ class BellowFigure(Mechanism):
     robot: Bellow
 
     @property
-    def outline(self) -> Any:
+    def proportions(self) -> Any:
         return self.robot.control == "constant"
 
     def parts(self, theme: Theme) -> dict[str, Mesh]:
@@ -65,7 +65,7 @@ class BellowFigure(Mechanism):
         """Its path follows the load, so what is fixed to the floor moves against it."""
         stroke = signals["stroke"]
         pointers = {name: shifted(signals.get(name.replace(" ", "_"), 0) - stroke) for name in ("target", "open loop")}
-        return pointers | {"bellow": spanning(_ANCHOR - stroke, -_LOAD), "anchor": shifted(-stroke)}
+        return pointers | {"bellow": stretched(_ANCHOR - stroke, -_LOAD), "anchor": shifted(-stroke)}
 
     def reading(self, instant: Instant) -> str:
         return f"{instant.signals['pressure'] / 1000:.0f} kPa"

@@ -11,7 +11,7 @@ from physics.trajectory import Trajectory
 from physics.units import GRAVITY
 from scenes import mesh, words
 from scenes.figures.figure import Signals
-from scenes.figures.mechanism import ALONG_X, COPPER, Mechanism, Move, shifted, spanning
+from scenes.figures.mechanism import ALONG_X, COPPER, Mechanism, Move, shifted, stretched
 from scenes.graphs.chart import Chart, Scale
 from scenes.graphs.mechanisms import last_cycles, speed_against
 from scenes.mesh import Mesh
@@ -34,7 +34,7 @@ class CapsuleFigure(Mechanism):
         return self.robot.period
 
     @property
-    def outline(self) -> Any:
+    def proportions(self) -> Any:
         return self.robot.kind
 
     def parts(self, theme: Theme) -> dict[str, Mesh]:
@@ -50,7 +50,7 @@ class CapsuleFigure(Mechanism):
             replace(lining, normals=-lining.normals),
             *(mesh.cylinder((0, 0, z), (0, 0, 0.96 * z), _RADIUS, theme.rubber, sides=24) for z in (-_HALF, _HALF)),
             mesh.cylinder((0, 0, -_HALF), (0, 0, _HALF), 0.0009, theme.steel, sides=6),
-            mesh.ball((0, 0, _HALF + 0.8 * _RADIUS), 0.3 * _RADIUS, "#7fd0ff"),
+            mesh.ball((0, 0, _HALF + 0.8 * _RADIUS), 0.3 * _RADIUS, theme.lens),
             mesh.polyline(np.insert(rim, 1, 0, axis=1), theme.outline),
         ]
         turns = np.linspace(0, 1, 7 * 12 + 1)
@@ -69,10 +69,10 @@ class CapsuleFigure(Mechanism):
     def moves(self, signals: Signals) -> dict[str, Move]:
         inner = float(np.clip(signals["inner"], *_ROOM))
         push = 0.016 * signals["force"] / (self.robot.force or 1)
-        matrix, shift = spanning(inner, inner + push)
+        matrix, shift = stretched(inner, inner + push)
         shown = min(abs(push) / 0.002, 1)
         arrow = matrix * (1, shown, shown), np.add(shift, (0, -0.013 * (1 - shown), _RADIUS * (1 - shown)))
-        return {"mass": shifted(inner), "spring": spanning(-_HALF, inner - _SLUG), "force": arrow}
+        return {"mass": shifted(inner), "spring": stretched(-_HALF, inner - _SLUG), "force": arrow}
 
     def charts(self) -> Mapping[str, Callable[[Trajectory], Chart]]:
         return {
@@ -109,7 +109,7 @@ class VibroImpactFigure(CapsuleFigure):
 
     def moves(self, signals: Signals) -> dict[str, Move]:
         face = min(max(self.robot.gap, signals["inner"]) + _SLUG, 0.95 * _HALF)
-        return super().moves(signals) | {"stop": spanning(face, _HALF)}
+        return super().moves(signals) | {"stop": stretched(face, _HALF)}
 
     def charts(self) -> Mapping[str, Callable[[Trajectory], Chart]]:
         return {

@@ -59,7 +59,7 @@ class Figure(ABC):
         return 1.0
 
     @property
-    def outline(self) -> Any:
+    def proportions(self) -> Any:
         """The parameters that its shape depends on."""
         return self.robot
 

@@ -31,7 +31,7 @@ class LeggedFigure(Mechanism):
         return self.robot.cycle
 
     @property
-    def outline(self) -> Any:
+    def proportions(self) -> Any:
         return self.robot.leg_angle
 
     def parts(self, theme: Theme) -> dict[str, Mesh]:
@@ -39,7 +39,7 @@ class LeggedFigure(Mechanism):
             mesh.box((-5 * _MM, 5 * _MM), (-2 * _MM, 2 * _MM), (_HIP - 0.2 * _MM, _HIP + 0.7 * _MM), theme.paint),
             mesh.box((-2.8 * _MM, 0.6 * _MM), (-1.3 * _MM, 1.3 * _MM), (_HIP, _HIP + 1.3 * _MM), theme.rubber),
             mesh.cylinder((3 * _MM, 0, _HIP), (3 * _MM, 0, _HIP + 1.5 * _MM), 0.9 * _MM, theme.steel),
-            mesh.ball((3.7 * _MM, 0, _HIP + 1.15 * _MM), 0.45 * _MM, "#7fd0ff"),
+            mesh.ball((3.7 * _MM, 0, _HIP + 1.15 * _MM), 0.45 * _MM, theme.lens),
         ]
         # A leg is soft across its length, so it leans from the vertical by the angle of its soft direction.
         lean, legs = _HIP * np.tan(np.radians(np.clip(self.robot.leg_angle, -50, 50))), []

@@ -28,7 +28,7 @@ def turned(turn: Floats, about: Floats) -> Move:
     return turn, about - turn @ about
 
 
-def spanning(start: float, end: float) -> Move:
+def stretched(start: float, end: float) -> Move:
     """Stretches a part that was made from x = 0 to 1."""
     return np.diag([end - start, 1, 1]), (start, 0, 0)
 

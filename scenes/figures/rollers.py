@@ -25,7 +25,7 @@ class _Roller(Mechanism):
     robot: Rolls
 
     @property
-    def outline(self) -> Any:
+    def proportions(self) -> Any:
         return self.robot.surface()
 
     def gauge(self, instant: Instant, peak_demand: float) -> Gauge:
@@ -62,7 +62,7 @@ class BallFigure(_Roller):
         return 0.25 if self.robot.speed else 1.0
 
     @property
-    def outline(self) -> Any:
+    def proportions(self) -> Any:
         return self.robot.radius, tuple(self.robot.rotor())
 
     def parts(self, theme: Theme) -> dict[str, Mesh]:
@@ -183,7 +183,7 @@ class RattlebackFigure(_Roller):
         self.size, self.height, self.pivot = robot.length, 0.1 * robot.length, 0.025 * robot.length
 
     @property
-    def outline(self) -> Any:
+    def proportions(self) -> Any:
         return self.robot.length, self.robot.skew
 
     def parts(self, theme: Theme) -> dict[str, Mesh]:

@@ -31,7 +31,7 @@ class RotorFigure(Mechanism):
         return self.robot.cycle / 1.2 or 1.0
 
     @property
-    def outline(self) -> Any:
+    def proportions(self) -> Any:
         return self.robot.radius
 
     def parts(self, theme: Theme) -> dict[str, Mesh]:

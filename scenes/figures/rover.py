@@ -33,7 +33,7 @@ class RoverFigure(Figure):
         self.size = max(1.5 * robot.wheelbase, 1.3 * robot.track, self.height)
 
     @property
-    def outline(self) -> Any:
+    def proportions(self) -> Any:
         return self.robot.wheelbase, self.robot.track, self.robot.com_height, self.robot.mast.length
 
     def shape(self, theme: Theme) -> Shape:

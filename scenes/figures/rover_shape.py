@@ -125,7 +125,7 @@ def rover_shape(theme: Theme, robot: Rover, height: float) -> RoverShape:
     for y in (-0.07 * b, 0.07 * b):
         top.append(mesh.cylinder((mast + 0.13 * b, y, eye), (mast + 0.2 * b, y, eye), 0.052 * b, dark, sides=10))
         top.append(
-            mesh.cylinder((mast + 0.2 * b, y, eye), (mast + 0.21 * b, y, eye), 0.036 * b, "#7fd0ff", sides=10).unlit()
+            mesh.cylinder((mast + 0.2 * b, y, eye), (mast + 0.21 * b, y, eye), 0.036 * b, theme.lens, sides=10).unlit()
         )
     fixed, bending = mesh.join(parts), mesh.join(top)
     along = np.clip((bending.points[:, 2] - robot.mast_foot) / max(height - head - robot.mast_foot, 1e-9), 0, 1)

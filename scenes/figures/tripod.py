@@ -33,7 +33,7 @@ class TripodFigure(Mechanism):
         return 0.25 if self.robot.speed or self.robot.spin else 1.0
 
     @property
-    def outline(self) -> Any:
+    def proportions(self) -> Any:
         return self.robot.radius, self.robot.com_height
 
     def corners(self) -> Floats | None:
@@ -47,7 +47,7 @@ class TripodFigure(Mechanism):
             mesh.prism(np.add(0.42 * ring, (0, 0, 0.3 * top)), np.add(0.55 * ring, (0, 0, 0.55 * top)), theme.paint),
             mesh.prism(np.add(0.55 * ring, (0, 0, 0.55 * top)), np.add(0.36 * ring, (0, 0, 0.82 * top)), theme.paint),
             mesh.cylinder((0, 0, 0.8 * top), (0, 0, top), 0.17 * radius, theme.rubber),
-            mesh.ball((0.15 * radius, 0, 0.91 * top), 0.06 * radius, "#7fd0ff"),
+            mesh.ball((0.15 * radius, 0, 0.91 * top), 0.06 * radius, theme.lens),
         ]
         for (x, y), colour in zip(self.robot.feet, _LEGS, strict=True):
             hip, knee, foot = (0.45 * x, 0.45 * y, 0.55 * top), (0.88 * x, 0.88 * y, 0.6 * top), (x, y, 0.05 * radius)

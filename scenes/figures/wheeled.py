@@ -33,7 +33,7 @@ class _OnWheels(Mechanism):
         self.height = 2.3 * robot.wheel_radius + 0.55 * robot.half_track
 
     @property
-    def outline(self) -> Any:
+    def proportions(self) -> Any:
         return self.robot.half_track, self.robot.wheel_radius
 
     def _chassis(self, theme: Theme, sides: int, reach: float) -> Mesh:
@@ -52,7 +52,7 @@ class _OnWheels(Mechanism):
         for y in (-0.12 * arm, 0.12 * arm):
             eye = np.array([0.2 * arm, y, top - 0.13 * arm])
             drum.append(mesh.cylinder(eye, eye * (1.4, 1, 1), 0.09 * arm, theme.rubber, sides=10))
-            drum.append(mesh.cylinder(eye, eye * (1.45, 1, 1), 0.06 * arm, "#7fd0ff", sides=10).unlit())
+            drum.append(mesh.cylinder(eye, eye * (1.45, 1, 1), 0.06 * arm, theme.lens, sides=10).unlit())
         return mesh.join(drum)
 
 

@@ -9,7 +9,7 @@ from scenes.graphs.chart import TIME, Band, Chart, Curve, Mark, Plot, Scale, rea
 _IN_LINE = 1e-6  # of the peak: sideways motion below this is rounding error
 
 
-def heading(vectors: Floats) -> Floats:
+def main_direction(vectors: Floats) -> Floats:
     """The direction in plan of the largest of `vectors`. Along it, a graph's peak is the summary's."""
     peak = vectors[np.argmax(vectors[:, 0] ** 2 + vectors[:, 1] ** 2), :2]
     size = np.hypot(*peak)
@@ -41,7 +41,7 @@ def history(run: Trajectory, title: str, name: str, unit: str, *curves: tuple[st
 
 
 def drift(run: Trajectory) -> Chart:
-    direction = heading(run.roof_drift)
+    direction = main_direction(run.roof_drift)
     roof, ground = run.roof_drift @ direction, run.ground_displacement[:, :2] @ direction
     top = reach(roof, ground, least=1e-5)
     marks = (
@@ -56,7 +56,7 @@ def grip(run: Trajectory) -> Chart:
     floor, ground = pair(run, "demand"), run.ground.acceleration[:, :2] / GRAVITY
     limit, slid = (run.robot.values(name) for name in ("friction_limit", "slip_distance"))
     on_slope = run.scenario.robot.on_slope
-    x, y = heading(ground)
+    x, y = main_direction(ground)
     in_line = np.abs(floor @ (-y, x)).max() <= _IN_LINE * np.abs(floor).max()
     floor, ground = (values @ (x, y) if in_line else np.hypot(*values.T) for values in (floor, ground))
     top = reach(floor, ground, 1.1 * limit, least=0.01)

@@ -4,25 +4,25 @@ import numpy as np
 
 from physics.building.parameters import TunedMass
 from physics.building.structure import assemble
-from physics.ground.shaking import KINDS
+from physics.ground.shaking import GROUND_KINDS
 from physics.ground.spectrum import peak_displacements
 from physics.trajectory import Trajectory
 from physics.units import GRAVITY, Floats
 from scenes import words
 from scenes.graphs.chart import Chart, Curve, Dot, Mark, Plot, Scale, reach, upright
-from scenes.graphs.histories import along, heading
+from scenes.graphs.histories import along, main_direction
 
 _TALLEST_PEAK = 120.0  # an undamped peak has no top
 _SPECTRUM_WORK = 1e8  # samples times periods
 
 
 def resonance_or_spectrum(run: Trajectory) -> Chart:
-    return resonance(run) if KINDS[run.scenario.ground.kind].tone else spectrum(run)
+    return resonance(run) if GROUND_KINDS[run.scenario.ground.kind].tone else spectrum(run)
 
 
 def resonance(run: Trajectory) -> Chart:
     scenario, structure = run.scenario, run.structure
-    tone = KINDS[scenario.ground.kind].tone
+    tone = GROUND_KINDS[scenario.ground.kind].tone
 
     def frequency(time: float) -> float:
         return float(tone(scenario.ground.frequency, time / run.duration)) if tone else 1.0
@@ -70,7 +70,7 @@ def _factor(gain: float) -> str:
 
 
 def spectrum(run: Trajectory) -> Chart:
-    damping, direction = run.scenario.building.damping, heading(run.roof_drift)
+    damping, direction = run.scenario.building.damping, main_direction(run.roof_drift)
     first = float(run.structure.periods[0])
     low, high = min(0.05, first / 1.5), max(5.0, 1.5 * first)
     count = int(np.clip(_SPECTRUM_WORK / len(run.surface.acceleration), 30, 140))

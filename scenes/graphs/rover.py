@@ -4,10 +4,10 @@ import numpy as np
 
 from physics.robots.path import LEAST_ROCKING
 from physics.robots.rover.body import friction_to_rock, lifting_acceleration
-from physics.rubble.climbing import highest_place, progress, starting_place
+from physics.rubble.climbing import highest_place, starting_place, way_gained
 from physics.trajectory import Trajectory
 from scenes.graphs.chart import Band, Chart, Curve, Dot, Mark, Note, Plot, Scale, reach
-from scenes.graphs.histories import along, clock, heading, pair
+from scenes.graphs.histories import along, clock, main_direction, pair
 
 
 def tilt(run: Trajectory) -> Chart:
@@ -58,7 +58,7 @@ def regimes(run: Trajectory) -> Chart:
 def travel(run: Trajectory) -> Chart:
     robot, climbs = run.rover, run.rover.place == "slope"
     length = run.scenario.rubble.length
-    way = progress(run.robot, run.climb.slope_deg * climbs)
+    way = way_gained(run.robot, run.climb.slope_deg * climbs)
     marks = [Curve("robot", run.time, way, "robot", 1.25, main=True)]
     if robot.drive.speed:
         wheels = run.robot.values("front_wheels" if robot.drive.wheels == "front" else "rear_wheels")
@@ -74,7 +74,7 @@ def travel(run: Trajectory) -> Chart:
 
 def mast(run: Trajectory) -> Chart:
     swing = pair(run, "mast")
-    direction, top = heading(swing), reach(np.hypot(*swing.T), least=1e-4)
+    direction, top = main_direction(swing), reach(np.hypot(*swing.T), least=1e-4)
     marks = (Curve("tilt", run.time, swing @ direction, "tip", 1.1, main=True),)
     title = f"Mast{along(direction)}" if run.rover.mast.length else "Mast: none fitted"
     return Chart(title, clock(run), (Plot(Scale("Deflection", "m", -top, top), marks),))

@@ -10,7 +10,7 @@ from PIL import Image
 
 from physics.units import Floats
 from scenes import mesh
-from scenes.lettering import line_height, rounded, width_of, write
+from scenes.lettering import line_height, rounded, small_size, width_of, write
 from scenes.mesh import Mesh
 from scenes.props.bending import BEAM, SLAB, column_levels, s_curve, storey_of
 from scenes.props.prop import Prop
@@ -113,7 +113,7 @@ class BuildingProp(Prop):
         )
 
     def legend(self, em: int) -> Image.Image | None:
-        return _legend(self.staging.theme, max(9, round(0.86 * em)), *self._scale) if self._scale else None
+        return _legend(self.staging.theme, small_size(em), *self._scale) if self._scale else None
 
 
 @lru_cache(maxsize=8)

@@ -19,7 +19,7 @@ from scenes.theme import Theme, mix, rgb
 _BEARING_FOOT, _BEARING_HEAD = 0.1, BASE_HEIGHT - 0.3
 _PIVOT, _BOB_TOP, _GANTRY_Y = GANTRY_HEIGHT - 0.15, 1.65, 1.6
 
-Part = tuple[Mesh, Skin]
+Skinned = tuple[Mesh, Skin]
 
 
 class DevicesProp(Prop):
@@ -40,7 +40,7 @@ class DevicesProp(Prop):
     def build(self) -> None:
         staging, theme = self.staging, self.staging.theme
         scenario, structure = staging.trajectory.scenario, staging.trajectory.structure
-        parts: list[Part] = []
+        parts: list[Skinned] = []
         if structure.isolated:
             parts += _isolation(theme, _BEARINGS[scenario.isolator.kind](theme))
         if scenario.building.viscous_dampers > 0:
@@ -78,19 +78,19 @@ class DevicesProp(Prop):
         return labels
 
 
-def _rigid(shape: Mesh, joint: int, share: float = 0.0) -> Part:
+def _rigid(shape: Mesh, joint: int, share: float = 0.0) -> Skinned:
     """Moves as one piece, by `share` of the way from a joint to the next."""
     return shape, Skin(np.tile([joint, joint + 1], (len(shape.points), 1)), np.full(len(shape.points), share))
 
 
-def _lead_rubber(theme: Theme) -> list[Part]:
+def _lead_rubber(theme: Theme) -> list[Skinned]:
     levels = np.linspace(_BEARING_FOOT, _BEARING_HEAD, 8)
     colours = cycle((mix(theme.rubber, theme.steel, 0.15), rgb(theme.steel)))
     stack = mesh.join(mesh.cylinder((0, 0, low), (0, 0, high), 0.36, next(colours)) for low, high in pairwise(levels))
     return [(stack, straight(stack, 0, _BEARING_FOOT, _BEARING_HEAD))]
 
 
-def _friction_pendulum(theme: Theme) -> list[Part]:
+def _friction_pendulum(theme: Theme) -> list[Skinned]:
     """A slider between two dishes, which travels half as far as the building."""
     low, high = _BEARING_FOOT + 0.15, _BEARING_HEAD - 0.15
     return [
@@ -103,7 +103,7 @@ def _friction_pendulum(theme: Theme) -> list[Part]:
 _BEARINGS = {"lead-rubber": _lead_rubber, "friction-pendulum": _friction_pendulum}
 
 
-def _isolation(theme: Theme, bearing: list[Part]) -> list[Part]:
+def _isolation(theme: Theme, bearing: list[Skinned]) -> list[Skinned]:
     reach, plate = EDGE - COLUMN - 0.15, (-0.5, 0.5)
     unit = [_rigid(mesh.box(plate, plate, (0, _BEARING_FOOT), theme.concrete), 0), *bearing]
     slab = mesh.box((-HALF, HALF), (-HALF, HALF), (_BEARING_HEAD, BASE_HEIGHT), rgb(theme.concrete) * 0.92)
@@ -111,7 +111,7 @@ def _isolation(theme: Theme, bearing: list[Part]) -> list[Part]:
     return [_rigid(slab, 0, 1), *((shape.moved(corner), skin) for corner in corners for shape, skin in unit)]
 
 
-def _brace(theme: Theme, joint: int, foot: float, head: float, lean: int) -> Part:
+def _brace(theme: Theme, joint: int, foot: float, head: float, lean: int) -> Skinned:
     """A rod and a piston, on the back bay so as not to hide the robot."""
     reach = lean * (EDGE - COLUMN)
     start, end = np.array([-reach, EDGE - 0.45, foot + 0.06]), np.array([reach, EDGE - 0.45, head - 0.06])
@@ -122,7 +122,7 @@ def _brace(theme: Theme, joint: int, foot: float, head: float, lean: int) -> Par
     return shape, Skin(np.tile([joint, joint + 1], (len(along), 1)), along)
 
 
-def _pendulum(theme: Theme, roof_joint: int, roof: float, mass_ratio: float) -> list[Part]:
+def _pendulum(theme: Theme, roof_joint: int, roof: float, mass_ratio: float) -> list[Skinned]:
     half = float(np.clip(0.45 * (mass_ratio / 0.03) ** (1 / 3), 0.2, 0.7))
     depth = (_GANTRY_Y - 0.07, _GANTRY_Y + 0.07)
     gantry = [mesh.box((x - 0.07, x + 0.07), depth, (0, _PIVOT), theme.steel) for x in (-2.1, 2.1)]

@@ -20,7 +20,7 @@ class GhostProp(Prop):
         self.solids = (self._frame, self._robot)
 
     def design(self) -> Hashable:
-        return tuple(self.staging.elevations), self.staging.figure.outline
+        return tuple(self.staging.elevations), self.staging.figure.proportions
 
     def build(self) -> None:
         staging, colour = self.staging, self.staging.theme.ghost

@@ -9,7 +9,8 @@ from scenes import mesh
 from scenes.mesh import Mesh
 from scenes.props.earth import front_edge
 from scenes.props.prop import Prop
-from scenes.solid import Order, Shadow, Solid
+from scenes.shadows import Shadow
+from scenes.solid import Order, Solid
 from scenes.staging import Pose
 from scenes.theme import Theme, mix, rgb
 

@@ -8,11 +8,12 @@ from PIL import Image
 from physics.robots.path import Contact
 from physics.trajectory import Trajectory
 from scenes import mesh, words
-from scenes.lettering import line_height, rounded, width_of, write
+from scenes.lettering import line_height, rounded, small_size, width_of, write
 from scenes.line_up import entrants
 from scenes.props.building import floor_colour
 from scenes.props.prop import Prop
-from scenes.solid import Order, Part, Shadow, Solid
+from scenes.shadows import Shadow
+from scenes.solid import Order, Part, Solid
 from scenes.staging import Pose
 from scenes.stickers import Label
 
@@ -75,7 +76,7 @@ class LineUpProp(Prop):
     def legend(self, em: int) -> Image.Image | None:
         if not self._poses:
             return None
-        theme, em, time = self.staging.theme, max(9, round(0.86 * em)), self._poses[0].instant.time
+        theme, em, time = self.staging.theme, small_size(em), self._poses[0].instant.time
         rows = [("Off course", "now", "most", "muted")]
         rows += [(name, *_thrown(run, time), colour) for name, colour, run in entrants(self.staging.trajectory)]
         first, other, line = max(width_of(row[0], em) for row in rows), width_of("000.0 cm", em) + em, line_height(em)

@@ -12,10 +12,11 @@ from physics.rescue.route import CELL, Route
 from physics.rubble.parameters import LANE
 from physics.units import Floats
 from scenes import mesh
-from scenes.lettering import line_height, rounded, width_of, write
+from scenes.lettering import line_height, rounded, small_size, width_of, write
 from scenes.mesh import Mesh
 from scenes.props.prop import Prop
-from scenes.solid import Order, Shadow, Solid
+from scenes.shadows import Shadow
+from scenes.solid import Order, Solid
 from scenes.staging import Pose
 from scenes.stickers import Label
 from scenes.theme import Theme
@@ -75,7 +76,7 @@ class MissionProp(Prop):
         return [Label("survivor", self.staging.theme.danger, above, ((0, 1), (1, 1), (1, 0)))]
 
     def legend(self, em: int) -> Image.Image | None:
-        return _legend(self.staging.theme, max(9, round(0.86 * em))) if self._map.visible else None
+        return _legend(self.staging.theme, small_size(em)) if self._map.visible else None
 
 
 def _limb(joints: list[tuple[float, float, float]], radius: float, colour: str) -> Mesh:

@@ -13,7 +13,8 @@ from physics.units import Floats
 from scenes import mesh, words
 from scenes.mesh import Mesh
 from scenes.props.prop import Prop
-from scenes.solid import Blot, Order, Part, Solid
+from scenes.shadows import Blot
+from scenes.solid import Order, Part, Solid
 from scenes.staging import Pose, Staging
 from scenes.stickers import Label
 from scenes.theme import Theme, mix, rgb

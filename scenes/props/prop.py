@@ -5,7 +5,8 @@ from collections.abc import Hashable, Iterator
 
 from PIL import Image
 
-from scenes.solid import Order, Part, Shadow, Solid
+from scenes.shadows import Shadow
+from scenes.solid import Order, Part, Solid
 from scenes.staging import Pose, Staging
 from scenes.stickers import Label
 

@@ -9,7 +9,8 @@ from physics.units import Floats
 from scenes import words
 from scenes.props.building import floor_colour
 from scenes.props.prop import Prop
-from scenes.solid import Order, Shadow, Solid, lit
+from scenes.shadows import Shadow
+from scenes.solid import Order, Solid, lit
 from scenes.staging import Pose
 from scenes.stickers import Label
 from scenes.theme import rgb
@@ -32,7 +33,7 @@ class RobotProp(Prop):
     def design(self) -> Hashable:
         """A mechanism's moves read its other parameters too."""
         figure = self.staging.figure
-        return type(figure), figure.outline if figure.shows_forces else figure.robot
+        return type(figure), figure.proportions if figure.shows_forces else figure.robot
 
     def build(self) -> None:
         self._shape = self.staging.figure.shape(self.staging.theme)

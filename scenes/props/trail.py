@@ -28,7 +28,7 @@ class TrailProp(Prop):
         self.solids = (self._course, self._start, self._trail, self._grid, self._ticks)
 
     def design(self) -> Hashable:
-        return type(self.staging.figure), self.staging.figure.outline, self.staging.floor
+        return type(self.staging.figure), self.staging.figure.proportions, self.staging.floor
 
     def load(self, staging: Staging) -> None:
         super().load(staging)

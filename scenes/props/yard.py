@@ -6,7 +6,8 @@ import numpy as np
 
 from scenes import mesh
 from scenes.props.prop import Prop
-from scenes.solid import Order, Shadow, Solid
+from scenes.shadows import Shadow
+from scenes.solid import Order, Solid
 from scenes.staging import Pose
 from scenes.theme import mix
 

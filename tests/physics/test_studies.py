@@ -135,6 +135,12 @@ def test_a_key_without_effect_is_pointed_out():
         study({"isolator.period": [2, 3]})
 
 
+@pytest.mark.filterwarnings("error::physics.InputWarning")
+def test_the_robots_mass_counts_on_a_rescue():
+    light, heavy = physics.run_study("rescue", {"robot.mass": [2, 100]}, changes={"duration": 14}, jobs=1)
+    assert abs(light["slip_distance_m"] - heavy["slip_distance_m"]) > 1e-3
+
+
 def test_a_run_that_fails_has_a_row_with_the_reason():
     with pytest.warns(physics.InputWarning, match="1 of 4 runs failed"):
         rows = study({"building.storeys": [1, 3], "robot.floor": [1, 2]})

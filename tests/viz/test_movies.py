@@ -182,6 +182,14 @@ def test_a_glb_animates_the_robot_as_the_run_says():
     assert int(subprocess.check_output([sys.executable, "-c", opening])) > 5000
 
 
+def test_a_glb_of_a_rescue_holds_each_loose_piece_and_the_survivor():
+    viz.write_movie(physics.simulate(physics.load("rescue", {"duration": 1, "rubble.loose": 3})), "run.glb", fps=4)
+    data = Path("run.glb").read_bytes()
+    document = json.loads(data[20 : 20 + int.from_bytes(data[12:16], "little")])
+    moving = {document["nodes"][own["target"]["node"]]["name"] for own in document["animations"][0]["channels"]}
+    assert {"robot", "survivor", "rubble", "piece 0", "piece 1", "piece 2"} <= moving
+
+
 @pytest.mark.parametrize("name", ["old.mp4", "old.gif", "old.webm", "old.png", "old.glb"])
 def test_a_film_that_fails_leaves_the_earlier_file_whole(name):
     def fill_the_disk(done, _total):

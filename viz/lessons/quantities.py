@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from physics.errors import InputError, suggestion
-from physics.ground.shaking import KINDS
-from physics.robots.kinds import KINDS as ROBOTS
+from physics.ground.shaking import GROUND_KINDS
+from physics.robots.kinds import KINDS
 from physics.scenario import parameters_of, values_of
 from physics.summary import Summary
 from physics.trajectory import Trajectory
@@ -17,7 +17,7 @@ from scenes import words
 
 
 def _frequency_at_peak(run: Trajectory) -> float | None:
-    tone = KINDS[run.scenario.ground.kind].tone
+    tone = GROUND_KINDS[run.scenario.ground.kind].tone
     return float(tone(run.scenario.ground.frequency, run.time_of_peak_drift / run.duration)) if tone else None
 
 
@@ -37,7 +37,7 @@ _OF_THE_SUMMARY = [
 ]
 _UNITS = {
     key: declared.parameter.unit
-    for kind in ROBOTS
+    for kind in KINDS
     for key, declared in parameters_of(kind).items()
     if tuple not in declared.types
 }

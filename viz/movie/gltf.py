@@ -1,7 +1,6 @@
 """A run as an animated glTF file. Whatever bends is skinned to joints that follow the floors."""
 
 import io
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +8,7 @@ from scipy.spatial.transform import Rotation
 
 from physics.errors import InputError
 from physics.files import replacing
+from physics.progress import Progress
 from physics.units import Floats
 from scenes.model import Model
 from scenes.solid import Part, Solid
@@ -21,7 +21,7 @@ _MOST_KEYS = 10_000_000  # frames times joints
 _MATTE = {"metallicFactor": 0, "roughnessFactor": 0.9}
 
 
-def write_glb(film: Film, target: Path, progress: Callable[[int, int], object]) -> None:
+def write_glb(film: Film, target: Path, progress: Progress) -> None:
     if len(film.runs) > 1:
         raise InputError("A .glb file holds one run; leave out the second, or write a video.")
     run = film.runs[0]

@@ -82,12 +82,11 @@ class Rover(Robot):
         float,
         Parameter(
             "Mass",
-            "Without the mast. It matters only beside the mast's.",
+            "Without the mast. It matters only beside a mast, or on loose rubble.",
             "kg",
             valid=(0.1, 5000),
             slider=(2, 100),
             advanced=True,
-            when=lambda robot: robot.mast.length > 0,
         ),
     ] = 20.0
     drive: Drive = Field(default_factory=Drive)
