@@ -6,7 +6,7 @@ Validation, scenario files, `--set`, the sliders and the parameter reference all
 import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cache, reduce
+from functools import cache, partial, reduce
 from typing import Any, Literal, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, ValidationError, ValidationInfo, field_validator
@@ -31,9 +31,7 @@ class Parameter:
     when: Callable[[Any], bool] = _always  # given its table: does the value have any effect?
 
 
-def advanced(*details: Any, **named: Any) -> Parameter:
-    """One that the window keeps folded away."""
-    return replace(Parameter(*details, **named), advanced=True)
+advanced = partial(Parameter, advanced=True)  # one that the window keeps folded away
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """Shadows: flattened onto a plane, or blotted onto a solid of any shape."""
 
 import numpy as np
-import vtkmodules.vtkRenderingOpenGL2  # noqa: F401 - registers the OpenGL mappers
 from vtkmodules.vtkCommonDataModel import vtkPlane
 
 from physics.units import Floats

@@ -19,7 +19,7 @@ StoreyValues = tuple[float, ...] | None
 
 
 def _per_storey(label: str, what: str, unit: str, valid: tuple[float, float], unset: str) -> Parameter:
-    return Parameter(label, f"{what}, from the lowest storey up.", unit, valid=valid, unset=unset, advanced=True)
+    return advanced(label, f"{what}, from the lowest storey up.", unit, valid=valid, unset=unset)
 
 
 class Building(Table):

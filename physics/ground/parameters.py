@@ -6,7 +6,7 @@ from pydantic import field_validator, model_validator
 
 from physics.errors import InputError
 from physics.ground.records.units import MAX_STEP, MIN_STEP, unit_named
-from physics.parameters import Parameter, Table
+from physics.parameters import Parameter, Table, advanced
 
 SYNTHETIC_PGA = 0.1  # g
 SYNTHETIC_DURATION = 20.0  # s
@@ -18,7 +18,7 @@ def _recorded(ground: "Ground") -> bool:
 
 
 def _of_record(label: str, help: str, unit: str = "", **details: Any) -> Parameter:
-    return Parameter(label, help, unit, advanced=True, when=_recorded, **details)
+    return advanced(label, help, unit, when=_recorded, **details)
 
 
 class Ground(Table):

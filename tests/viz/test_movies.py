@@ -159,17 +159,21 @@ def test_a_title_is_never_markup():
     assert differing(still("--set", f"title={title}")[:40], still()[:40]) > 0.01
 
 
+def read_glb(path):
+    data = Path(path).read_bytes()
+    magic, version, length, text = struct.unpack_from("<4sIII", data)
+    assert (magic, version, length) == (b"glTF", 2, len(data))
+    return json.loads(data[20 : 20 + text]), data[28 + text :]
+
+
 def test_a_glb_animates_the_robot_as_the_run_says():
     trajectory = run("slippery", view={"exaggeration": 1})
     viz.write_movie(trajectory, "run.glb", start=4, end=6, fps=10)
-    data = Path("run.glb").read_bytes()
-    magic, version, length, text = struct.unpack_from("<4sIII", data)
-    assert (magic, version, length) == (b"glTF", 2, len(data))
-    model = json.loads(data[20 : 20 + text])
+    model, buffer = read_glb("run.glb")
 
     def values(index):
         view = model["bufferViews"][model["accessors"][index]["bufferView"]]
-        return np.frombuffer(data, "<f4", view["byteLength"] // 4, 28 + text + view["byteOffset"])
+        return np.frombuffer(buffer, "<f4", view["byteLength"] // 4, view["byteOffset"])
 
     (animation,) = model["animations"]
     moves = {(model["nodes"][c["target"]["node"]]["name"], c["target"]["path"]): c for c in animation["channels"]}
@@ -184,8 +188,7 @@ def test_a_glb_animates_the_robot_as_the_run_says():
 
 def test_a_glb_of_a_rescue_holds_each_loose_piece_and_the_survivor():
     viz.write_movie(physics.simulate(physics.load("rescue", {"duration": 1, "rubble.loose": 3})), "run.glb", fps=4)
-    data = Path("run.glb").read_bytes()
-    document = json.loads(data[20 : 20 + int.from_bytes(data[12:16], "little")])
+    document, _ = read_glb("run.glb")
     moving = {document["nodes"][own["target"]["node"]]["name"] for own in document["animations"][0]["channels"]}
     assert {"robot", "survivor", "rubble", "piece 0", "piece 1", "piece 2"} <= moving
 
