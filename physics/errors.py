@@ -2,7 +2,9 @@
 
 import difflib
 import errno
+import reprlib
 from collections.abc import Iterable
+from contextlib import suppress
 
 
 class InputError(ValueError):
@@ -26,6 +28,22 @@ def sentence_for(error: BaseException) -> str:
     if isinstance(error, OSError) and error.strerror:
         return f"The file could not be written ({error.strerror}); check its name and folder."
     return " ".join(str(error).splitlines())
+
+
+def wrong_kind(name: str, given: object, cure: str) -> InputError:
+    """For an argument from Python that is not the sort of thing that is wanted."""
+    plain = given is None or isinstance(given, str | int | float)
+    return InputError(
+        f"{name} cannot be {reprlib.repr(given) if plain else f'of type {type(given).__name__}'}; {cure}."
+    )
+
+
+def as_number(name: str, given: object) -> float:
+    """Of any numeric type, or written as text."""
+    if not isinstance(given, bool):
+        with suppress(TypeError, ValueError, OverflowError):
+            return float(given)  # type: ignore[arg-type]
+    raise wrong_kind(name, given, "give one number")
 
 
 def listing(items: Iterable[object], joint: str = "or") -> str:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from physics.errors import InputWarning
 from physics.ground.samples import Shaking
 from physics.ground.shaking import shake
-from physics.progress import Progress, unwatched
+from physics.progress import Progress, unwatched, watcher
 from physics.robots.kinds import ride
 from physics.robots.robot import Robot
 from physics.robots.rover.parameters import Rover
@@ -15,16 +15,17 @@ from physics.rubble.parameters import Rubble
 from physics.rubble.stage import rubble_to_drive_on, shaken_rubble
 from physics.scenario import Scenario, changed, robot_floor
 from physics.site import Site, site_under
+from physics.storage import Loadable, load
 from physics.trajectory import Trajectory
 
 
-def simulate(scenario: Scenario, *, progress: Progress | None = None) -> Trajectory:
-    """Run a scenario from rest. Anything doubtful about its record is reported as an `InputWarning`.
+def simulate(scenario: Loadable, *, progress: Progress | None = None) -> Trajectory:
+    """Run a scenario, or whatever `load` takes, from rest. Anything doubtful is reported as an `InputWarning`.
 
     Loose rubble takes seconds. Meanwhile `progress` is called with the work done and the whole of it, and an exception
     raised in it cancels the run.
     """
-    trajectory = simulate_quietly(scenario, progress or unwatched)
+    trajectory = simulate_quietly(load(scenario), watcher(progress))
     for caution in trajectory.rock.cautions:
         warnings.warn(caution, InputWarning, stacklevel=2)
     return trajectory

@@ -11,9 +11,11 @@ import tomli_w
 from physics.errors import InputError, suggestion
 from physics.files import PathLike, output_path, read_toml, replacing
 from physics.ground.records import catalogue
+from physics.ground.records.record import Record
 from physics.parameters import nest
 from physics.scenario import FILE_KEYS, Scenario, changed, values_of
 
+Loadable = PathLike | Scenario | Record
 FORMAT = 1
 DEFAULT_PRESET = "resonant"
 _PRESET_FOLDER = Path(__file__).with_name("presets")
@@ -24,9 +26,9 @@ def preset_files() -> dict[str, Path]:
     return {path.stem.partition("-")[2]: path for path in sorted(_PRESET_FOLDER.glob("*.toml"))}
 
 
-def load(source: PathLike | Scenario = DEFAULT_PRESET, changes: Mapping[str, Any] | None = None) -> Scenario:
+def load(source: Loadable = DEFAULT_PRESET, changes: Mapping[str, Any] | None = None) -> Scenario:
     """A preset by name, a TOML file, a record file or a scenario, with `changes` such as {"robot.friction": 0.3}."""
-    scenario = source if isinstance(source, Scenario) else _opened(os.fspath(source))
+    scenario = source if isinstance(source, Scenario) else _opened(os.fspath(source))  # type: ignore[arg-type]
     return changed(scenario, changes) if changes else scenario
 
 
