@@ -8,16 +8,16 @@ import _thread
 import json
 import os
 import signal
-import sys
 import threading
 import warnings
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, BinaryIO
 
 from physics.errors import InputWarning, sentence_for
 from physics.progress import Progress
 from physics.scenario import Scenario
 from physics.simulation import simulate_quietly
+from physics.study.processes import private_input
 from physics.trajectory import Trajectory
 from scenes.view import view_of
 from viz.interrupts import repeat_lost_interrupts
@@ -59,8 +59,8 @@ def _report(**report: object) -> None:
     print(json.dumps(report), flush=True)
 
 
-def _cancel_at_end_of_input() -> None:
-    while os.read(sys.stdin.fileno(), 4096):
+def _cancel_at_end_of(pipe: BinaryIO) -> None:
+    while os.read(pipe.fileno(), 4096):
         pass
     _thread.interrupt_main()
 
@@ -72,8 +72,9 @@ def main() -> None:
     warnings.simplefilter("default", InputWarning)
     warnings.showwarning = lambda message, *_where: _report(warning=str(message))
     try:
-        job = Job(**json.loads(sys.stdin.readline()))
-        threading.Thread(target=_cancel_at_end_of_input, daemon=True).start()
+        pipe = private_input()
+        job = Job(**json.loads(pipe.readline()))
+        threading.Thread(target=_cancel_at_end_of, args=(pipe,), daemon=True).start()
         perform(job, lambda done, total: _report(done=done, total=total))
         _report(written=True)
     except (KeyboardInterrupt, BrokenPipeError):

@@ -3,20 +3,22 @@
 import os
 import pickle
 import queue
-import sys
+import signal
 import threading
 
 from physics.study.batches import Batch, run_batch
+from physics.study.processes import private_input
 
 
 def _serve() -> None:
-    answers, batches = os.fdopen(os.dup(1), "wb"), queue.SimpleQueue[Batch]()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the parent too, which decides
+    questions, answers, batches = private_input(), os.fdopen(os.dup(1), "wb"), queue.SimpleQueue[Batch]()
     os.dup2(2, 1)  # so that nothing a library prints is taken for an answer
 
     def listen() -> None:
         try:
             while True:
-                batches.put(pickle.load(sys.stdin.buffer))
+                batches.put(pickle.load(questions))
         finally:
             os._exit(0)
 
