@@ -2,9 +2,11 @@
 
 import difflib
 import errno
+import math
 import reprlib
 from collections.abc import Iterable
 from contextlib import suppress
+from numbers import Integral
 
 
 class InputError(ValueError):
@@ -42,8 +44,16 @@ def as_number(name: str, given: object) -> float:
     """Of any numeric type, or written as text."""
     if not isinstance(given, bool):
         with suppress(TypeError, ValueError, OverflowError):
-            return float(given)  # type: ignore[arg-type]
+            if not math.isnan(number := float(given)):  # type: ignore[arg-type]
+                return number
     raise wrong_kind(name, given, "give one number")
+
+
+def as_word(name: str, given: object) -> str | None:
+    """An optional name, such as a unit's or a channel's, which may be a number."""
+    if not isinstance(given, str | Integral | None):
+        raise wrong_kind(name, given, "give its name")
+    return None if given is None else str(given)
 
 
 def listing(items: Iterable[object], joint: str = "or") -> str:

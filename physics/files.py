@@ -3,16 +3,39 @@
 import os
 import re
 import secrets
+import shutil
+import stat
+import sys
 import tomllib
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+import zlib
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import fields, is_dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
-from physics.errors import InputError, listing
+from pydantic import BaseModel
+
+from physics.errors import InputError, listing, wrong_kind
 
 PathLike = str | os.PathLike[str]
 MAX_TOML_BYTES = 16_000_000
+_PROSE = ("title", "description")
+_CLAIM = "in-use"
+_protected: set[Path] = set()
+
+
+def protect(path: Path) -> Path:
+    """For an input that no scenario names by its path, such as the scenario's own file: no output will replace it."""
+    _protected.add(path.absolute())
+    return path
+
+
+def as_path(given: object, name: str) -> Path:
+    """What a caller passed as a path, with `~` expanded."""
+    if not isinstance(given, str | bytes | os.PathLike) or "\0" in os.fsdecode(given):
+        raise wrong_kind(name, given, "give a file's path")
+    return Path(os.path.expanduser(os.fsdecode(given)))  # noqa: PTH111 - never raises
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
@@ -39,7 +62,7 @@ def decode(data: bytes) -> str | None:
 
 def read_toml(path: Path, newest_format: int) -> dict[str, Any]:
     """The tables of a TOML file, without its `format` key."""
-    text = decode(read_bytes(path, MAX_TOML_BYTES))
+    text = decode(read_bytes(protect(path), MAX_TOML_BYTES))
     if text is None:
         raise InputError(f"{path.name} is not a text file; save it as TOML in UTF-8.")
     if not text.strip():
@@ -60,31 +83,143 @@ def read_toml(path: Path, newest_format: int) -> dict[str, Any]:
     return tables
 
 
-def output_path(path: PathLike, extensions: Collection[str]) -> Path:
-    """Refuse, before any work is done, an output that could not be written."""
-    target = Path(path).expanduser()
+def output_path(path: PathLike, extensions: Collection[str], *, inputs: object = ()) -> Path:
+    """Refuse, before any work is done, an output that could not be written, or that one of `inputs` names."""
+    target = as_path(path, "The output")
     if target.suffix.lower() not in extensions:
         raise InputError(f"{target.name} has an unknown extension; use {listing(extensions)}.")
-    if not os.path.isdir(target.parent):  # noqa: PTH112 - Path.is_dir raises on an overlong name
-        raise InputError(f"The folder {target.parent} does not exist; create it or choose another.")
-    if os.path.isdir(target):  # noqa: PTH112
-        raise InputError(f"{target} is a folder; choose another name.")
+    for folder in (target.parent, Path(os.path.realpath(target)).parent):
+        if not os.path.isdir(folder):  # noqa: PTH112 - Path.is_dir raises on an overlong name
+            raise InputError(f"The folder {folder} does not exist; create it or choose another.")
+    keep_apart([target], inputs)
     if not os.access(target.parent, os.W_OK):
         raise InputError(f"The folder {target.parent} cannot be written to; choose another.")
     return target
+
+
+def keep_apart(outputs: Iterable[Path], inputs: object, *, may_coincide: bool = False) -> None:
+    """Refuse outputs that cannot be replaced, or of which one is an input or another output, by any path or link.
+
+    `inputs` is whatever the work is given: paths, scenarios, a study, or lists of those. See `_names_in`.
+    """
+    written: dict[Hashable, Path] = {}
+    for output in outputs:
+        _check_replaceable(output)
+        first = written.setdefault(_identity(output) or os.path.realpath(output), output)
+        if first is not output and not may_coincide:
+            raise InputError(f"{first} and {output} are one file, which cannot hold both; give one another name.")
+    # A scenario may be saved over the file that it was opened from.
+    saving = all(output.suffix.lower() == ".toml" for output in written.values())
+    protected = [path for path in tuple(_protected) if not (saving and path.suffix.lower() == ".toml")]
+    for name in dict.fromkeys(_names_in((inputs, protected))):
+        if same := written.get(_identity(name)):
+            what = "an input" if same.name == Path(name).name else f"the input {name} under another name"
+            raise InputError(f"{same} is {what}, and would be lost; give the output another name.")
+
+
+def _names_in(given: object) -> Iterator[str]:
+    """Every text inside it, since any may name a file. So a new key or option is covered without being listed."""
+    if isinstance(given, str | os.PathLike):
+        yield os.path.expanduser(os.fsdecode(given))  # noqa: PTH111 - never raises
+    elif isinstance(given, Mapping):
+        yield from _names_in([value for key, value in given.items() if key not in _PROSE])
+    elif isinstance(given, list | tuple):
+        for item in given:
+            yield from _names_in(item)
+    elif isinstance(given, BaseModel):
+        yield from _names_in(dict(given))
+    elif is_dataclass(given):
+        yield from _names_in({field.name: getattr(given, field.name) for field in fields(given)})
+
+
+def _identity(path: PathLike) -> Hashable:
+    """The same for every path and link to one file; None if there is no such file."""
+    try:
+        status = Path(path).stat()
+    except (OSError, ValueError):
+        return None
+    return (status.st_dev, status.st_ino) if status.st_ino else os.path.normcase(os.path.realpath(path))
+
+
+def _check_replaceable(output: Path) -> None:
+    try:
+        mode = output.stat().st_mode
+    except (FileNotFoundError, PermissionError):
+        return
+    except OSError as error:
+        raise InputError(f"{output} cannot be written ({error.strerror}); choose another name.") from None
+    if not stat.S_ISREG(mode):
+        raise InputError(
+            f"{output} is {'a folder' if stat.S_ISDIR(mode) else 'a device or a pipe'}; choose another name."
+        )
+    if sys.platform == "win32":  # where an open file cannot be replaced
+        try:
+            output.open("r+b").close()
+        except PermissionError:
+            raise _held(output) from None
+
+
+def _held(path: Path) -> InputError:
+    return InputError(f"{path} is open in another program, or protected; close it there, or choose another name.")
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a temporary file that takes the place of `path` once the block has succeeded."""
     target = path.resolve()
-    temporary = target.with_name(f".partial-{secrets.token_hex(4)}{path.suffix}")
-    try:
-        temporary.touch()
-    except PermissionError:
-        raise InputError(f"The folder {path.parent} cannot be written to; choose another.") from None
-    try:
+    with partial_folder(target) as folder:
+        temporary = folder / f"new{path.suffix}"
+        temporary.touch(target.stat().st_mode & 0o777 | 0o600 if target.exists() else 0o666)
         yield temporary
-        temporary.replace(target)
+        put_in_place(temporary, target)
+
+
+def put_in_place(finished: Path, target: Path) -> None:
+    """A file that is replaced hands on its permissions and its owners, as far as the system lets it."""
+    with suppress(OSError):
+        shutil.copystat(target, finished)
+        os.utime(finished)
+    if sys.platform != "win32":
+        with suppress(OSError):
+            os.chown(finished, -1, target.stat().st_gid)
+            os.chown(finished, target.stat().st_uid, -1)
+    try:
+        finished.replace(target)
+    except PermissionError:
+        raise _held(target) from None
+
+
+@contextmanager
+def partial_folder(target: Path) -> Iterator[Path]:
+    """A hidden folder beside `target` to write in. Those that killed exports to the same name left are cleared."""
+    prefix = f".partial-{zlib.crc32(os.fsencode(target.name)):08x}-"
+    for earlier in target.parent.glob(f"{prefix}*"):
+        with suppress(OSError):  # its export is still at work
+            _claim(earlier).close()
+            (earlier / _CLAIM).unlink()
+            shutil.rmtree(earlier)
+    folder = target.with_name(prefix + secrets.token_hex(4))
+    try:
+        folder.mkdir()
+        with _claim(folder):
+            yield folder
+    except PermissionError:
+        raise InputError(f"The folder {target.parent} cannot be written to; choose another.") from None
     finally:
-        temporary.unlink(missing_ok=True)
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def _claim(folder: Path) -> BinaryIO:
+    """While this file is open, nobody else can lock it, nor on Windows delete it. A process's death closes it."""
+    claim = (folder / _CLAIM).open("ab")
+    if sys.platform != "win32":
+        import fcntl
+
+        try:
+            fcntl.flock(claim, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            claim.close()
+            raise
+        except OSError:
+            pass  # some network drives have no locks
+    return claim

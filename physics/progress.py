@@ -14,6 +14,6 @@ def unwatched(_done: int, _total: int) -> None:
 
 def watcher(given: Progress | None) -> Progress:
     """What a caller passed as `progress`."""
-    if given and not callable(given):
+    if given is not None and not callable(given):
         raise wrong_kind("progress", given, "give a function of the work done and the whole of it")
     return given or unwatched

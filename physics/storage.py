@@ -4,18 +4,26 @@ import os
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
+import numpy as np
 import tomli_w
 
-from physics.errors import InputError, suggestion
+from physics.errors import InputError, suggestion, wrong_kind
 from physics.files import PathLike, output_path, read_toml, replacing
 from physics.ground.records import catalogue
+from physics.ground.records.reading import read_quietly
 from physics.ground.records.record import Record
 from physics.parameters import nest
 from physics.scenario import FILE_KEYS, Scenario, changed, values_of
 
-Loadable = PathLike | Scenario | Record
+
+class Run(Protocol):
+    @property
+    def scenario(self) -> Scenario: ...
+
+
+Loadable = PathLike | Scenario | Record | Mapping[str, Any] | Run
 FORMAT = 1
 DEFAULT_PRESET = "resonant"
 _PRESET_FOLDER = Path(__file__).with_name("presets")
@@ -27,9 +35,51 @@ def preset_files() -> dict[str, Path]:
 
 
 def load(source: Loadable = DEFAULT_PRESET, changes: Mapping[str, Any] | None = None) -> Scenario:
-    """A preset by name, a TOML file, a record file or a scenario, with `changes` such as {"robot.friction": 0.3}."""
-    scenario = source if isinstance(source, Scenario) else _opened(os.fspath(source))  # type: ignore[arg-type]
+    """A scenario, with `changes` such as {"robot.friction": 0.3}.
+
+    `source` is a preset's name, a TOML file, a record or its file, a dict of keys, a scenario, or a run for its own.
+    """
+    scenario, changes = _scenario_of(source), by_key("The changes", changes, '{"robot.friction": 0.3}')
     return changed(scenario, changes) if changes else scenario
+
+
+def by_key(name: str, given: Mapping[str, Any] | None, example: str) -> Mapping[str, Any]:
+    """What a caller passed as a mapping from a scenario's keys."""
+    if isinstance(given, Mapping):
+        return given
+    if given is None or (isinstance(given, list | tuple | str) and not given):
+        return {}
+    raise wrong_kind(name, given, f"give a dict such as {example}")
+
+
+def _scenario_of(source: object) -> Scenario:
+    if isinstance(source, Scenario):
+        return source
+    if isinstance(source, Record):
+        return _shaken_by(source)
+    if isinstance(source, Mapping):
+        return changed(Scenario(), source)
+    if isinstance(source, str | bytes | os.PathLike):
+        return _opened(os.fsdecode(source))
+    if isinstance(carried := getattr(source, "scenario", None), Scenario):  # a run's
+        return carried
+    raise wrong_kind("The scenario", source, "give a preset's name, a file's path, a Record or a Scenario")
+
+
+def _shaken_by(record: Record) -> Scenario:
+    """A scenario names its record's file, so that it can be saved and sent. That file must still hold the record."""
+    if record.origin:
+        how = {key: value for key, value in record.origin.items() if key != "file"}
+        if _samples(read_quietly(record.origin["file"], **how)) == _samples(record):
+            return changed(Scenario(), {"ground": record.origin})
+    raise InputError(
+        f'The record "{record.title}" is not as any file holds it, and a scenario names a file; '
+        "write its times and accelerations to a CSV file, and load that."
+    )
+
+
+def _samples(record: Record) -> list[object]:
+    return [(own.name, own.dt, own.vertical, np.asarray(own.acceleration).tobytes()) for own in record.channels]
 
 
 def _opened(name: str) -> Scenario:
@@ -46,9 +96,10 @@ def _opened(name: str) -> Scenario:
     raise InputError(f"There is no preset or file {path}; {suggestion(name, known)}")
 
 
-def save(scenario: Scenario, path: PathLike) -> None:
+def save(scenario: Loadable, path: PathLike) -> None:
     """Write a TOML file that `load` reads back. Records are named relative to it."""
-    target = output_path(path, (".toml",))
+    scenario = load(scenario)
+    target = output_path(path, (".toml",), inputs=scenario)
     values = values_of(scenario)
     for key in FILE_KEYS:
         if key in values and not catalogue.entry_for(values[key]):

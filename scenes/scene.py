@@ -2,6 +2,9 @@
 
 from typing import TYPE_CHECKING, Literal
 
+from physics.errors import as_number, wrong_kind
+from physics.simulation import simulate
+from physics.storage import Loadable
 from physics.trajectory import Trajectory
 from scenes.stage import Stage
 from scenes.view import adjusted, view_of
@@ -18,8 +21,11 @@ class Scene:
     """
 
     def __init__(
-        self, plotter: "pyvista.Plotter", trajectory: Trajectory, *, view: Literal["2d", "3d"] | None = None
+        self, plotter: "pyvista.Plotter", trajectory: Trajectory | Loadable, *, view: Literal["2d", "3d"] | None = None
     ) -> None:
+        if not hasattr(plotter, "renderer"):
+            raise wrong_kind("The plotter", plotter, "give a pyvista.Plotter, and then the run")
+        trajectory = trajectory if isinstance(trajectory, Trajectory) else simulate(trajectory)
         settings = adjusted(view_of(trajectory.scenario), {"mode": view} if view else {})
         self._plotter, self._depth = plotter, float(settings.mode == "3d")
         self._stage = stage = Stage(plotter.renderer)
@@ -30,5 +36,5 @@ class Scene:
 
     def show(self, time: float) -> None:
         """Pose everything as it is `time` seconds into the run."""
-        self._stage.show(time, self._depth)
+        self._stage.show(as_number("The time", time), self._depth)
         self._plotter.render()

@@ -10,8 +10,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from physics.compiling import njit
-from physics.errors import InputError
-from physics.ground.records.record import Record
+from physics.errors import InputError, as_number, as_word
+from physics.files import PathLike
+from physics.ground.given import as_record
+from physics.ground.records.record import Channel, Record
 from physics.oscillator import advance, step_matrix
 from physics.units import GRAVITY, Floats
 
@@ -33,15 +35,22 @@ class Spectrum:
 
 
 def response_spectrum(
-    record: Record, periods: ArrayLike | None = None, damping: float = 0.05, *, channel: str | None = None
+    record: Record | Channel | PathLike | ArrayLike,
+    periods: ArrayLike | None = None,
+    damping: float = 0.05,
+    *,
+    channel: str | None = None,
+    units: str | None = None,
+    dt: float | None = None,
 ) -> Spectrum:
     """The spectrum of the record's first horizontal channel, or of the one named.
 
+    `record` may also be one channel, a record's file, or an array of accelerations in `units` at steps of `dt` s.
     `periods` are in seconds, by default 200 from 0.01 to 10. A period of 0 gives the peak ground acceleration.
     """
     try:
         period_s = np.geomspace(0.01, 10, 200) if periods is None else np.array(periods, dtype=float).ravel()
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         raise InputError("The periods are not all numbers; give them in seconds, such as 0.1,0.5,1.") from None
     if not 0 < len(period_s) <= MAX_PERIODS:
         raise InputError(f"A spectrum has 1 to {MAX_PERIODS:,} periods, not {len(period_s):,}; give that many.")
@@ -50,9 +59,9 @@ def response_spectrum(
         raise InputError(
             f"The period {wrong[0]:g} is out of range; give periods from {SHORTEST_PERIOD} to {LONGEST_PERIOD:g} s."
         )
-    if not 0 <= damping <= 1:
+    if not 0 <= (damping := as_number("The damping", damping)) <= 1:
         raise InputError(f"The damping {damping:g} is out of range; give a ratio from 0 to 1 (0.05 is 5%).")
-    chosen = record.channel(channel)
+    chosen = as_record(record, as_word("units", units), dt).channel(as_word("The channel", channel))
     omega, displacement = np.zeros_like(period_s), np.zeros_like(period_s)
     omega[flexible] = 2 * np.pi / period_s[flexible]
     displacement[flexible] = peak_displacements(chosen.acceleration, chosen.dt, omega[flexible], damping)

@@ -25,6 +25,11 @@ def journal_for(table: Path) -> Path:
     return table.with_name(f"{table.name}.unfinished")
 
 
+def journal_files(table: Path) -> list[Path]:
+    """With those that SQLite keeps beside it."""
+    return [Path(f"{journal_for(table)}{ending}") for ending in ("", "-wal", "-shm", "-journal")]
+
+
 class Journal:
     """One file serves every study that writes the same table. Each sees only the rows with its own fingerprint."""
 

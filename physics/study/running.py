@@ -1,19 +1,21 @@
 """A study from its plan to its rows."""
 
+import os
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from pathlib import Path
 from typing import Any
 
-from physics.errors import InputError, InputWarning
-from physics.files import PathLike, output_path
-from physics.progress import Progress, unwatched
-from physics.scenario import Scenario
-from physics.storage import load
+from physics.errors import InputError, InputWarning, as_number, wrong_kind
+from physics.files import PathLike, as_path, keep_apart, output_path
+from physics.ground.records.record import Record
+from physics.progress import Progress, watcher
+from physics.storage import Loadable, by_key, load
 from physics.study.batches import RESULT_KEYS, Result
 from physics.study.cluster import Cluster
-from physics.study.journal import Journal, journal_for, open_journal
+from physics.study.journal import Journal, journal_files, journal_for, open_journal
 from physics.study.plan import Study, plan_study
-from physics.study.processes import Processes, core_count
+from physics.study.processes import AsNeeded, Processes, core_count
 from physics.study.table import write_rows
 from physics.study.workers import ThisProcess, Workers
 
@@ -22,10 +24,10 @@ MOST_JOBS = 1024
 
 
 def run_study(
-    scenario: Scenario | PathLike,
+    scenario: Loadable,
     vary: Mapping[str, Any] | None = None,
     *,
-    records: Iterable[PathLike] = (),
+    records: Iterable[PathLike | Record] | PathLike | Record = (),
     changes: Mapping[str, Any] | None = None,
     output: PathLike | None = None,
     jobs: int | None = None,
@@ -37,13 +39,46 @@ def run_study(
     Returns a dict a run: the varied keys, the summary's keys, and "error", which is None unless that run failed.
     `records` are files to shake it with in turn. `changes` are made in every run, so they can scale or cut those.
     With `output`, the rows are also written as CSV, and a study that was interrupted resumes.
-    It runs in `jobs` processes, by default one a core, or on the dask.distributed `scheduler` at that address.
+    It runs in `jobs` processes, or on the dask.distributed `scheduler` at that address. By default a small study
+    stays in this process, and a larger one takes a process a core.
     `progress` is called with the runs done and their total; an exception raised in it interrupts the study.
     """
     rows: list[Row] = []
-    study = plan_study(load(scenario), vary or {}, records, changes)
-    carry_out(study, rows.append, output, jobs, scheduler, progress or unwatched)
+    base, files, progress = load(scenario), _files_of(records), watcher(progress)
+    changes = by_key("The changes", changes, '{"robot.friction": 0.3}')
+    if output is not None:
+        check_outputs(output_path(output, (".csv",)), inputs=(base, files, changes))
+    study = plan_study(base, _varied(vary), files, changes)
+    carry_out(study, rows.append, output, jobs, scheduler, progress)
     return rows
+
+
+def _varied(vary: Any) -> Mapping[str, Any] | list[tuple[str, Any]]:
+    pairs = list(vary) if isinstance(vary, Iterable) and not isinstance(vary, Mapping) else []
+    if pairs and all(isinstance(pair, tuple | list) and len(pair) == 2 and isinstance(pair[0], str) for pair in pairs):
+        return pairs
+    return by_key("What is varied", vary, '{"building.period": [0.5, 1.0]}')
+
+
+def _files_of(records: object) -> list[str]:
+    if isinstance(records, Iterable) and not isinstance(records, str | bytes):
+        return [_file_of(record) for record in records]
+    return [] if records is None else [_file_of(records)]
+
+
+def _file_of(record: Any) -> str:
+    if not isinstance(record, Record):
+        as_path(record, "A record")
+        return os.fsdecode(record)  # the table names it as the user did
+    file = str(load(record).ground.file)
+    for key in record.origin.keys() - {"file"}:
+        raise InputError(f'{file} was read with its own {key}; give its path, and "ground.{key}" among the changes.')
+    return file
+
+
+def check_outputs(table: Path, *others: Path | None, inputs: object) -> None:
+    """The table, its journal and whatever else a study writes must be apart from each other and from its inputs."""
+    keep_apart([table, *journal_files(table), *filter(None, others)], inputs)
 
 
 def carry_out(
@@ -55,11 +90,14 @@ def carry_out(
     progress: Progress,
 ) -> None:
     """Hands the rows to `take` in order, and holds none of them."""
-    if jobs is not None and not 1 <= jobs <= MOST_JOBS:
-        raise InputError(f"{jobs} jobs are out of range; give from 1 to {MOST_JOBS}.")
+    jobs = None if jobs is None else _job_count(jobs)
+    if not isinstance(scheduler, str | None):
+        raise wrong_kind("The scheduler", scheduler, "give its address, as in tcp://HOST:8786")
     if jobs is not None and scheduler is not None:
         raise InputError("A cluster has its own number of workers; give the jobs or the scheduler, not both.")
     table = None if output is None else output_path(output, (".csv",))
+    if table:
+        check_outputs(table, inputs=study)
     with (
         _workers(len(study), jobs, scheduler) as workers,
         open_journal(table and journal_for(table), study.fingerprint) as journal,
@@ -68,10 +106,18 @@ def carry_out(
         write_rows(table, [*study.axes, *RESULT_KEYS], rows) if table else list(rows)
 
 
+def _job_count(given: object) -> int:
+    if not ((jobs := as_number("The number of jobs", given)).is_integer() and 1 <= jobs <= MOST_JOBS):
+        raise InputError(f"{given} jobs are out of range; give from 1 to {MOST_JOBS}.")
+    return int(jobs)
+
+
 def _workers(runs: int, jobs: int | None, scheduler: str | None) -> Workers:
     if scheduler is not None:
         return Cluster(scheduler)
-    return ThisProcess() if jobs == 1 else Processes(min(jobs or core_count(), runs))
+    if jobs is None:
+        return AsNeeded(core_count())
+    return ThisProcess() if jobs == 1 else Processes(min(jobs, runs))
 
 
 def _in_order(journal: Journal, study: Study, workers: Workers, progress: Progress) -> Iterator[Result]:

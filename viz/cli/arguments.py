@@ -59,6 +59,13 @@ def scenario_from(source: str, settings: Sequence[str] | None, beside: Sequence[
     return scenario
 
 
+def inputs_of(
+    source: str, settings: Sequence[str] | None, beside: Sequence[str] | None, versus: str | None = None
+) -> list[Scenario]:
+    """Also each scenario as it was named, since `--set` and `--beside` leave out files that the user still wants."""
+    return [scenario_from(source, settings, beside), *map(load, filter(None, [source, *(beside or ()), versus]))]
+
+
 def run_of(source: str, settings: Sequence[str] | None = None, beside: Sequence[str] | None = None) -> Trajectory:
     scenario = scenario_from(source, settings, beside)
     with progress_bar("Simulating", counted=False) as progress:

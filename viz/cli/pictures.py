@@ -8,9 +8,22 @@ import viz
 from physics.files import output_path
 from physics.storage import DEFAULT_PRESET
 from scenes.view import view_of
-from viz.cli.arguments import Beside, CameraName, Settings, Size, Source, Versus, Without, output, run_of, scenario_from
+from viz.cli.arguments import (
+    Beside,
+    CameraName,
+    Settings,
+    Size,
+    Source,
+    Versus,
+    Without,
+    inputs_of,
+    output,
+    run_of,
+    scenario_from,
+)
 from viz.cli.printing import progress_bar
-from viz.movie.film import FILM_EXTENSIONS, one_of, plan_film
+from viz.movie.film import one_of, plan_film
+from viz.movie.frames import film_path
 from viz.pages import PAGE_EXTENSIONS, write_graphs
 
 
@@ -49,7 +62,7 @@ def movie(
     settings: Settings = None,
 ) -> None:
     """Write a film of a run."""
-    target = output_path(path, FILM_EXTENSIONS)
+    target = film_path(path, inputs_of(scenario, settings, beside, versus))
     run = run_of(scenario, settings, beside)
     other = run_of(versus) if versus else None
     with progress_bar("Frames") as progress:
@@ -86,7 +99,7 @@ def picture(
     settings: Settings = None,
 ) -> None:
     """Write one frame of the film as a picture."""
-    target = output_path(path, (".png",))
+    target = output_path(path, (".png",), inputs=inputs_of(scenario, settings, beside, versus))
     film = plan_film(
         run_of(scenario, settings, beside),
         view=view and one_of("view", view, ("2d", "3d", "both")),
@@ -110,6 +123,6 @@ def graphs(
     settings: Settings = None,
 ) -> None:
     """Write a run's graphs as one page. Choose them with --set view.graphs=drift,energy."""
-    output_path(path, PAGE_EXTENSIONS)
+    output_path(path, PAGE_EXTENSIONS, inputs=inputs_of(scenario, settings, beside))
     run = run_of(scenario, settings, beside)
     write_graphs(path, run, view_of(run.scenario))

@@ -54,7 +54,7 @@ def record(
     path: Annotated[str | None, output("Also plot it, as .png, .svg or .pdf.")] = None,
 ) -> None:
     """Describe each channel of a record."""
-    target = None if path is None else output_path(path, PAGE_EXTENSIONS)
+    target = None if path is None else output_path(path, PAGE_EXTENSIONS, inputs=file)
     found = _read(file, units, dt)
     channels = [measure(channel) for channel in found.channels]
     if target:
@@ -83,7 +83,7 @@ def spectrum(
     path: Annotated[str | None, output("Also write it as .csv, or plot it as .png, .svg or .pdf.")] = None,
 ) -> None:
     """Print a record's response spectrum."""
-    target = None if path is None else output_path(path, (".csv", *PAGE_EXTENSIONS))
+    target = None if path is None else output_path(path, (".csv", *PAGE_EXTENSIONS), inputs=file)
     found, asked = _read(file, units, dt), None if periods is None else _numbers(periods)
     result = response_spectrum(found, asked, damping, channel=channel)
     columns = {name: getattr(result, name) for name in ("period_s", "sd_m", "psv_m_s", "psa_g")}

@@ -1,5 +1,8 @@
 """The commands that print a run's numbers, the model checks and the presets."""
 
+import warnings
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import asdict
 from importlib import metadata
 from typing import Annotated
@@ -7,13 +10,13 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import physics
-from physics.checks import CHECKS
+from physics.checks import CHECKS, Check, Result
 from physics.files import output_path
 from physics.storage import DEFAULT_PRESET, preset_files
 from scenes import words
 from scenes.findings import findings
 from viz.cli import FAILED
-from viz.cli.arguments import AsJson, Beside, Settings, Source, output, run_of
+from viz.cli.arguments import AsJson, Beside, Settings, Source, inputs_of, output, run_of
 from viz.cli.printing import print_json, print_table
 from viz.tables import write_csv
 
@@ -32,7 +35,7 @@ def simulate(
     settings: Settings = None,
 ) -> None:
     """Run a scenario and print its summary."""
-    target = None if path is None else output_path(path, (".csv",))
+    target = None if path is None else output_path(path, (".csv",), inputs=inputs_of(scenario, settings, beside))
     run = run_of(scenario, settings, beside)
     if target:
         write_csv(target, run.table())
@@ -48,7 +51,7 @@ def check(
     every: Annotated[bool, Parameter(name="--all", help="Include the slow checks.", show_default=False)] = False,
 ) -> int:
     """Compare the solver with closed forms and conserved quantities."""
-    results = [check.run() for check in CHECKS if every or not check.slow]
+    results = _results_of([check for check in CHECKS if every or not check.slow])
     passed = sum(result.passed for result in results)
     if as_json:
         print_json([asdict(result) for result in results])
@@ -68,6 +71,19 @@ def check(
         headers = ("", "Subject", "Check", "Expected", "Got", "Within", "Unit")
         print_table(rows, headers, note=f"{passed} of {len(results)} passed.")
     return 0 if passed == len(results) else FAILED
+
+
+def _results_of(checks: Iterable[Check]) -> list[Result]:
+    """Of those that this machine can run. It may lack the contact engine."""
+    results, reasons = [], Counter[str]()
+    for own in checks:
+        try:
+            results.append(own.run())
+        except physics.MachineError as error:
+            reasons[str(error)] += 1
+    for reason, count in reasons.items():
+        warnings.warn(f"{count} of the checks could not be run. {reason}", physics.InputWarning, stacklevel=2)
+    return results
 
 
 def presets(*, as_json: AsJson = False) -> None:

@@ -8,7 +8,7 @@ from physics.files import output_path
 from physics.storage import DEFAULT_PRESET, load
 from physics.study.journal import journal_for
 from physics.study.plan import plan_study
-from physics.study.running import carry_out
+from physics.study.running import carry_out, check_outputs
 from scenes.theme import THEMES
 from scenes.view import view_of
 from scenes.words import DISCLAIMER
@@ -40,9 +40,12 @@ def study(
     """Run a scenario for every combination of some keys' values. The same command resumes it."""
     from scenes.study.report import Report
 
-    table, picture = output_path(path, (".csv",)), plot and output_path(plot, PAGE_EXTENSIONS)
+    table, picture = output_path(path, (".csv",)), output_path(plot, PAGE_EXTENSIONS) if plot else None
     varied = [key_and_value(text, "--vary", "building.period=0.2:2:10") for text in vary or ()]
-    plan = plan_study(load(scenario), varied, records or (), changes_from(settings))
+    base, changes = load(scenario), changes_from(settings)
+    check_outputs(table, picture, inputs=(base, records, changes))
+    plan = plan_study(base, varied, records or (), changes)
+    check_outputs(table, picture, inputs=plan)
     report = Report(plan, [name for names in measure or () for name in names.split(",")], slip_limit)
     theme = THEMES[view_of(report.example).theme]
     if picture:

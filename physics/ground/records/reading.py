@@ -1,14 +1,16 @@
 """Reading a record file. Its content decides the format, never its name."""
 
+import os
 import warnings
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from physics.errors import InputError, InputWarning
-from physics.files import PathLike, read_bytes
+from physics.errors import InputError, InputWarning, as_number, as_word
+from physics.files import PathLike, as_path, protect, read_bytes
 from physics.ground.records import (
     archive,
     catalogue,
@@ -37,7 +39,13 @@ _ABSURD = 1e6  # g
 
 def read_record(path: PathLike, *, units: str | None = None, dt: float | None = None) -> Record:
     """Read a record file, or `catalogue:NAME`. `units` and `dt` (s) serve where the file states none."""
-    record = read_quietly(path, units=units, dt=dt)
+    file = os.fsdecode(path if str(path).lower().startswith(catalogue.PREFIX) else as_path(path, "The record"))
+    how: dict[str, Any] = {
+        "units": as_word("units", units),
+        "dt": None if dt is None else as_number("dt", dt),
+    }
+    origin = {"file": file if catalogue.entry_for(file) else str(Path(file).absolute())}
+    record = replace(read_quietly(file, **how), origin=origin | {key: own for key, own in how.items() if own})
     for caution in record.cautions:
         warnings.warn(caution, InputWarning, stacklevel=2)
     return record
@@ -49,7 +57,7 @@ def read_quietly(path: PathLike, *, units: str | None = None, dt: float | None =
         raise InputError(f"dt = {dt:g} is out of range; give a step from {MIN_STEP:g} to {MAX_STEP:g} s.")
     unit = None if units is None else unit_named(units, "units")
     if entry := catalogue.entry_for(str(path)):
-        parts = [_read_file(file, unit, dt) for file in catalogue.fetch(entry)]
+        parts = [_read_file(protect(file), unit, dt) for file in catalogue.fetch(entry)]
         return Record(entry.title, parts[0].format, sum((part.channels for part in parts), ()))
     return _read_file(Path(path).expanduser(), unit, dt)
 

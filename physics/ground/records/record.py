@@ -1,8 +1,8 @@
 """A record: channels of ground acceleration."""
 
 import re
-from dataclasses import dataclass
-from typing import Self
+from dataclasses import dataclass, field
+from typing import Any, Self
 
 import numpy as np
 
@@ -78,6 +78,7 @@ class Record:
     format: str
     channels: tuple[Channel, ...]
     cautions: tuple[str, ...] = ()
+    origin: dict[str, Any] = field(default_factory=dict, compare=False)  # the `ground.*` keys that read it again
 
     def components(self) -> list[Channel | None]:
         """The channels for x, y and z: two horizontals and the vertical. A lone channel is x."""

@@ -19,11 +19,12 @@ from PySide6.QtWidgets import (
 )
 
 from physics.errors import InputError
-from physics.files import output_path
+from physics.files import as_path, output_path
 from physics.scenario import changed
 from scenes.view import with_view
 from viz.jobs import Job
 from viz.movie.film import PARTS, QUALITIES, plan_film
+from viz.movie.frames import earlier_frames, film_path
 from viz.window.model.edits import typed_number
 from viz.window.model.session import Session
 from viz.window.view_bar import CAMERA_NAMES
@@ -63,7 +64,7 @@ class ExportDialog(QDialog):
     def __init__(self, session: Session, time: float, folder: Path, chosen: str, parent: QWidget) -> None:
         super().__init__(parent)
         self._run, self._pinned, self._view, self._time = session.run, session.pinned, session.view, time
-        self._folder = folder
+        self._folder, self._opened = folder, (session.origin.scenario, session.origin.path, session.scenario)
         self.setWindowTitle("Export")
         self.format = Choice("Format", {name: kind.text for name, kind in FORMATS.items()})
         stem = re.sub(r"\W+", "-", self._run.title.lower()).strip("-")[:60] or "quake"
@@ -150,19 +151,23 @@ class ExportDialog(QDialog):
             self.problem.setText(str(error))
             return
         path, answers = Path(self.job.path), QMessageBox.StandardButton
+        if self.job.kind == "movie":
+            path = min(earlier_frames(path), default=path)
         if not path.exists() or ask(self, f"{path.name} exists. Replace it?", answers.Yes | answers.No) == answers.Yes:
             self.accept()
 
     def _job(self) -> Job:
         chosen, name = self._format, self.file.text().strip()
-        path = self._folder / Path(name if Path(name).suffix else name + chosen.extension).expanduser()
+        path = self._folder / as_path(name if Path(name).suffix else name + chosen.extension, "The file")
         other = self._pinned if self.versus.isChecked() and "Compare" in chosen.rows else None
         film = self._film() if chosen.kind in ("movie", "picture") else {}
         plan_film(self._run, versus=other, **film)
         scenario = with_view(changed(self._run.scenario, {"title": self.title.text()}), self._view)
+        inputs = [scenario, self._pinned and self._pinned.scenario, *self._opened]
+        target = output_path(path, (chosen.extension,), inputs=inputs)
         return Job(
             chosen.kind,
-            str(output_path(path, (chosen.extension,))),
+            str(film_path(target, inputs) if chosen.kind == "movie" else target),
             scenario.model_dump(),
             other.scenario.model_dump() if other else None,
             film,
