@@ -63,7 +63,7 @@ def drawing():
     view, panes = adjusted(view_of(run.scenario), {"camera": "rubble"}), []
     for debris in (moving, replace(moving, poses=np.repeat(moving.poses[:1], len(moving.poses), axis=0))):
         panes.append(Pane((1280, 720), 14, "draft"))
-        panes[-1].stage.load(replace(run, debris=debris), view)
+        panes[-1].picture.load(replace(run, debris=debris), view)
     own, still = medians(*(lambda pane=pane: [pane.image(t / 50, 1) for t in range(10)] for pane in panes), rounds=9)
     report(
         "A frame with 300 moving pieces",

@@ -9,7 +9,7 @@ import numpy as np
 import physics
 from benchmarks.measuring import medians, ms, peak_megabytes, record_file, report
 from physics.robots.footing import Footing
-from physics.robots.rover.riding import ride
+from physics.robots.rover.solver import ride
 from physics.robots.sliding import slide
 
 

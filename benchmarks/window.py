@@ -16,7 +16,7 @@ from pyvistaqt import QtInteractor
 import physics
 from benchmarks.measuring import SCRATCH, medians, ms, record_file, report
 from physics.storage import preset_files
-from scenes.stage import Stage
+from scenes.picture import Picture
 from viz.window.launch import open_window
 from viz.window.viewport import SAMPLES
 
@@ -69,10 +69,10 @@ def frames(window, mode):
     settle(window)
     bare = QtInteractor(multi_samples=SAMPLES, auto_update=False)
     bare.resize(window.viewport.size())
-    stage = Stage(bare.renderer)
-    stage.text_size = window.viewport.stage.text_size
-    stage.load(window.session.run, window.session.view)
-    stage.show(5, float(mode == "3d"))
+    picture = Picture(bare.renderer)
+    picture.text_size = window.viewport.picture.text_size
+    picture.load(window.session.run, window.session.view)
+    picture.show(5, float(mode == "3d"))
     bare.show()
     QTest.qWaitForWindowExposed(bare)
     own, plain = medians(playback_frame(window), lambda: until_shown(bare, bare.update), rounds=80)

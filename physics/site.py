@@ -15,7 +15,7 @@ from physics.ground.samples import Shaking, step_count
 from physics.ground.soil import through_soil
 from physics.motion import Motion
 from physics.robots.footing import Footing
-from physics.rubble.climbing import Leans, leans_under
+from physics.robots.rover.climbing import Leans, leans_under
 from physics.scenario import Scenario
 from physics.summary import of_the_site
 

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from physics.motion import peak_acceleration, peak_displacement
+from physics.robots.rover.climbing import climb_outcome, shaken, way_gained
 from physics.robots.rover.parameters import Rover
-from physics.rubble.climbing import climb_outcome, shaken, way_gained
 from physics.units import GRAVITY, Floats
 
 if TYPE_CHECKING:
@@ -76,7 +76,7 @@ def summarise(run: "Trajectory") -> Summary:
         final_slip_m=robot.final_slip,
         peak_tilt_deg=robot.peak_tilt_deg,
         mean_speed_m_s=_mean_speed(run),
-        robot_figures=dict(robot.figures),
+        robot_figures=dict(robot.results),
         **(_of_a_rover(run) if isinstance(run.scenario.robot, Rover) else {}),
         reached=rescue.outcome == "reached" if rescue else None,
         time_to_reach_s=rescue.time_to_reach if rescue else None,

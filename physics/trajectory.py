@@ -10,12 +10,12 @@ from physics.building.sway import Sway
 from physics.ground.samples import Shaking
 from physics.ground.shaking import without_wander
 from physics.motion import Motion, integrate
+from physics.recording.path import BodyPath, Contact
 from physics.rescue.record import Rescue
 from physics.robots.footing import still
 from physics.robots.kinds import ride
-from physics.robots.path import BodyPath, Contact
+from physics.robots.rover.climbing import Climb, climb
 from physics.robots.rover.parameters import Rover
-from physics.rubble.climbing import Climb, climb
 from physics.rubble.collapse import Collapse
 from physics.rubble.pieces import Debris
 from physics.scenario import Scenario, robot_floor

@@ -4,13 +4,13 @@ import numpy as np
 from vtkmodules.vtkRenderingCore import vtkRenderer
 
 from physics.units import Floats
-from scenes.shot import Shot
+from scenes.cameras.shot import Shot
 from scenes.theme import Theme, mix, rgb
 
 
-def background_of(theme: Theme, depth: float, backdrop: str | None = None) -> Floats:
+def background_of(theme: Theme, perspective: float, backdrop: str | None = None) -> Floats:
     """In 3D it is the near land, which fills most of a picture and costs nothing to draw this way."""
-    return rgb(backdrop) if backdrop else mix(theme.paper, theme.land, depth)
+    return rgb(backdrop) if backdrop else mix(theme.paper, theme.land, perspective)
 
 
 def aim_camera(renderer: vtkRenderer, shot: Shot, site_size: float) -> None:

@@ -6,7 +6,7 @@ from physics.errors import as_number, wrong_kind
 from physics.simulation import simulate
 from physics.storage import Loadable
 from physics.trajectory import Trajectory
-from scenes.stage import Stage
+from scenes.picture import Picture
 from scenes.view import adjusted, view_of
 
 if TYPE_CHECKING:
@@ -27,14 +27,14 @@ class Scene:
             raise wrong_kind("The plotter", plotter, "give a pyvista.Plotter, and then the run")
         trajectory = trajectory if isinstance(trajectory, Trajectory) else simulate(trajectory)
         settings = adjusted(view_of(trajectory.scenario), {"mode": view} if view else {})
-        self._plotter, self._depth = plotter, float(settings.mode == "3d")
-        self._stage = stage = Stage(plotter.renderer)
-        self._stage.load(trajectory, settings)
-        plotter.renderer.GetRenderWindow().AddObserver("StartEvent", lambda *_event: stage.keep_up())
+        self._plotter, self._perspective = plotter, float(settings.mode == "3d")
+        self._picture = picture = Picture(plotter.renderer)
+        self._picture.load(trajectory, settings)
+        plotter.renderer.GetRenderWindow().AddObserver("StartEvent", lambda *_event: picture.keep_up())
         plotter.camera_set = True  # or PyVista would frame the horizon
         self.show(0.0)
 
     def show(self, time: float) -> None:
         """Pose everything as it is `time` seconds into the run."""
-        self._stage.show(as_number("The time", time), self._depth)
+        self._picture.show(as_number("The time", time), self._perspective)
         self._plotter.render()

@@ -27,14 +27,14 @@ class Blot:
         self._uniforms = shader.GetFragmentCustomUniforms()
         self.show(0, np.zeros(3), np.eye(3), (1, 1))
 
-    def show(self, depth: float, middle: Floats, turn: Floats, half_sides: tuple[float, float]) -> None:
+    def show(self, perspective: float, middle: Floats, turn: Floats, half_sides: tuple[float, float]) -> None:
         """The plate is placed in the receiver's own axes."""
         normal = turn[:, 2] if turn[:, 2] @ SUN > 0.2 else np.array([0, 0, 1.0])
         onto_plate = np.eye(3) - np.outer(SUN, normal) / (SUN @ normal)
         rows = (*(turn.T[:2] @ onto_plate / np.array(half_sides)[:, None]), normal)
         for name, row in zip(("along", "across", "above"), rows, strict=True):
             self._uniforms.SetUniform4f(name, [*row, -row @ middle])
-        self._uniforms.SetUniform4f("shade", [0, 0, 0, depth * (1 - SHADE.mean()) * 1.3])
+        self._uniforms.SetUniform4f("shade", [0, 0, 0, perspective * (1 - SHADE.mean()) * 1.3])
 
 
 class Shadow:
@@ -48,18 +48,18 @@ class Shadow:
         self._bounds: list[vtkPlane] = []
 
     def show(
-        self, depth: float, surface: Colour, height: float, within: Floats | None = None, rise: float = 0.0
+        self, perspective: float, surface: Colour, height: float, within: Floats | None = None, rise: float = 0.0
     ) -> None:
         """`within` holds the low and high corners (2, 2) of the surface, if it ends. It lies at `height + rise·x`."""
         actor = self.actors[0]
-        actor.SetVisibility(self._caster.visible and depth > 0)
+        actor.SetVisibility(self._caster.visible and perspective > 0)
         if not actor.GetVisibility():
             return
         plane = np.array([-rise, 0, 1, -height])
         # Not quite flat, or VTK could not invert it.
         flatten = np.eye(4) - (1 - 1e-5) * np.outer(np.append(SUN, 0), plane) / max(SUN @ plane[:3], 0.05)
         actor.GetUserMatrix().DeepCopy((flatten @ self._caster.matrix).ravel())
-        actor.GetProperty().SetColor(*(rgb(surface) * (1 + (SHADE - 1) * depth)))
+        actor.GetProperty().SetColor(*(rgb(surface) * (1 + (SHADE - 1) * perspective)))
         if within is not None:
             self._clip(within)
 

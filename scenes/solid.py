@@ -17,7 +17,7 @@ from vtkmodules.vtkCommonMath import vtkMatrix4x4
 from vtkmodules.vtkRenderingCore import vtkActor, vtkPolyDataMapper
 
 from physics.units import Floats
-from scenes.mesh import EMPTY, Indices, Mesh
+from scenes.geometry.mesh import EMPTY, Indices, Mesh
 from scenes.theme import Colour, rgb
 
 SUN = np.array([0.47, -0.49, 0.734])
@@ -66,10 +66,10 @@ class Part:
         return cls(name, mesh, matrix)
 
 
-def lit(colours: Floats, normals: Floats, depth: float) -> Floats:
-    """Colours in sunlight and skylight, or flat at depth 0."""
+def lit(colours: Floats, normals: Floats, perspective: float) -> Floats:
+    """Colours in sunlight and skylight, or flat at perspective 0."""
     light = _SKYLIGHT * (0.93 + 0.07 * normals[:, 2:]) + _SUNLIGHT * np.maximum(normals @ SUN[:, None], 0)
-    return np.minimum(colours * (1 + (light - 1) * depth * normals.any(axis=1, keepdims=True)), 1)
+    return np.minimum(colours * (1 + (light - 1) * perspective * normals.any(axis=1, keepdims=True)), 1)
 
 
 def actor_for(data: vtkPolyData, order: Order) -> vtkActor:
@@ -130,7 +130,7 @@ class Solid:
 
     def show(
         self,
-        depth: float,
+        perspective: float,
         position: ArrayLike = (0, 0, 0),
         turn: Floats | None = None,
         *,
@@ -138,24 +138,26 @@ class Solid:
         colours: Floats | None = None,
         stretch: float = 1.0,
     ) -> None:
-        """Place it, and light it for a view of that depth. `colours` stand in for the mesh's own.
+        """Place it, and light it for a view of that perspective. `colours` stand in for the mesh's own.
 
         `stretch` along y cannot be seen in the side view, and keeps a tiny thing's far outlines behind its near faces.
         """
         self.visible = bool(visible) and len(self._points) > 0
         self.actors[0].SetVisibility(self.visible and len(self.mesh.triangles) > 0)
-        self.actors[1].SetVisibility(self.visible and len(self.mesh.edges) > 0 and not (self._outlined and depth > 0.2))
+        self.actors[1].SetVisibility(
+            self.visible and len(self.mesh.edges) > 0 and not (self._outlined and perspective > 0.2)
+        )
         if not self.visible:
             return
         self.matrix[:3, :3], self.matrix[:3, 3] = np.eye(3) if turn is None else turn, position
         self.matrix[1, :3] *= stretch
         for actor in self.actors:
             actor.GetUserMatrix().DeepCopy(self.matrix.ravel())
-        lighting = (depth, self.matrix[:3, :3].tobytes()) if colours is None else object()
+        lighting = (perspective, self.matrix[:3, :3].tobytes()) if colours is None else object()
         if lighting != self._lit_for:
             self._lit_for = lighting
             normals = self._normals if turn is None else self._normals @ turn.T
-            self._colours[:] = lit(self.mesh.colours if colours is None else colours, normals, depth) * 255 + 0.5
+            self._colours[:] = lit(self.mesh.colours if colours is None else colours, normals, perspective) * 255 + 0.5
             self.surface.GetPointData().GetScalars().Modified()
 
     def hide(self) -> None:

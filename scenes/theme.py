@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from physics.robots.path import Contact
+from physics.recording.path import Contact
 from physics.units import Floats
 
 

@@ -9,7 +9,7 @@ from physics.errors import InputError, suggestion
 from physics.ground.parameters import SYNTHETIC_DURATION
 from physics.parameters import Parameter, Table, flatten, validated
 from physics.scenario import Scenario
-from scenes.figures import figure_of
+from scenes.robots import presenter_of
 
 Mode = Literal["2d", "3d"]
 Camera = Literal["overview", "front", "top", "follow", "rubble", "eye", "orbit", "cinematic"]
@@ -157,13 +157,13 @@ def view_of(scenario: Scenario) -> View:
 
 def suited_view(scenario: Scenario) -> dict[str, Any]:
     """The keys whose defaults depend on what there is to see."""
-    figure = figure_of(scenario)
+    presenter = presenter_of(scenario)
     # However fast its mechanism, a whole run plays within about a minute.
-    pace = min(1.0, max(figure.pace, (scenario.duration or 2 * SYNTHETIC_DURATION) / 80))
+    pace = min(1.0, max(presenter.pace, (scenario.duration or 2 * SYNTHETIC_DURATION) / 80))
     speed = next(float(speed) for speed in USUAL_SPEEDS if speed >= 0.99 * pace)
-    idle = "grip" if scenario.ground.pga == 0 and not figure.shows_forces else ""
-    graphs = tuple(name for name in figure.graphs if name != idle)
-    view = {"graphs": graphs, "camera": figure.camera, "side_camera": figure.camera, "speed": speed}
+    idle = "grip" if scenario.ground.pga == 0 and not presenter.shows_forces else ""
+    graphs = tuple(name for name in presenter.graphs if name != idle)
+    view = {"graphs": graphs, "camera": presenter.camera, "side_camera": presenter.camera, "speed": speed}
     if scenario.mission.survivor != "none":
         return view | {"side_camera": "rubble"}
     if scenario.beside:

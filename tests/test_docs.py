@@ -14,7 +14,7 @@ from PIL import Image
 from support import ROOT, decoded, differing
 
 import physics
-from scenes.graphs.catalogue import GRAPHS
+from scenes.subjects.graphs import GRAPHS
 from scenes.view import view_of
 from viz.cli import run as quakerescue
 from viz.lessons import read_lesson

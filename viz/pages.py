@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from physics.files import PathLike, output_path, replacing
 from physics.trajectory import Trajectory
-from scenes.graphs.catalogue import charts_of
-from scenes.graphs.chart import Chart
+from scenes.charts.chart import Chart
+from scenes.subjects.graphs import charts_of
 from scenes.theme import LIGHT, THEMES, Theme
 from scenes.view import View
 
@@ -13,7 +13,7 @@ PAGE_EXTENSIONS = (".png", ".svg", ".pdf")
 
 
 def write_page(path: PathLike, charts: Sequence[Chart], title: str, theme: Theme = LIGHT) -> None:
-    from scenes.graphs.page import save_page  # matplotlib is slow to import
+    from scenes.charts.page import save_page  # matplotlib is slow to import
 
     with replacing(output_path(path, PAGE_EXTENSIONS)) as temporary:
         save_page(temporary, charts, theme, title)

@@ -8,14 +8,14 @@ import numpy as np
 
 from physics.ground.samples import Shaking
 from physics.motion import Motion
+from physics.recording.path import BodyPath
 from physics.robots.footing import still
 from physics.robots.kinds import ride
-from physics.robots.path import BodyPath
 from physics.robots.robot import Robot
 from physics.robots.rover.body import body_of
 from physics.robots.rover.parameters import Rover
-from physics.robots.rover.riding import driving_of, step_body, surfaces_of
-from physics.robots.rover.setting import State
+from physics.robots.rover.solver import driving_of, step_body, surfaces_of
+from physics.robots.rover.state import State
 from physics.scenario import Scenario, changed
 from physics.simulation import simulate, simulate_on
 from physics.trajectory import Trajectory

@@ -11,12 +11,12 @@ import numpy as np
 
 from physics.checks.check import Check, ridden, threshold
 from physics.motion import Motion
+from physics.recording.path import Contact
 from physics.robots import bellow, capsule
 from physics.robots.bellow import Bellow
 from physics.robots.capsule import Capsule, VibroImpact
 from physics.robots.footing import still
 from physics.robots.legged import Legged
-from physics.robots.path import Contact
 from physics.robots.robot import Robot
 from physics.robots.rotor import Rotor
 from physics.units import GRAVITY
@@ -104,13 +104,13 @@ def _parked_onset() -> tuple[float, float]:
 
 
 def _tracking() -> tuple[float, float]:
-    figures = ridden(Bellow(), 0.002, 5, lambda time: 0.6 * GRAVITY * np.sin(9 * time)).figures
-    return 0, figures["rms_error_m"] / figures["open_loop_rms_error_m"]
+    results = ridden(Bellow(), 0.002, 5, lambda time: 0.6 * GRAVITY * np.sin(9 * time)).results
+    return 0, results["rms_error_m"] / results["open_loop_rms_error_m"]
 
 
 def _sag() -> tuple[float, float]:
     soft, stiff = 2e-5 * (2 * np.pi * np.array([300, 900])) ** 2
-    return 3e-4 * GRAVITY * (0.25 / soft + 0.75 / stiff), ridden(Legged(piezo=0), 1e-3, 1).figures["sag_m"]
+    return 3e-4 * GRAVITY * (0.25 / soft + 0.75 / stiff), ridden(Legged(piezo=0), 1e-3, 1).results["sag_m"]
 
 
 def _lift_off(adhesion: float) -> tuple[float, float]:

@@ -5,7 +5,7 @@ from functools import cache, partial
 import numpy as np
 
 from physics.checks.check import Check, released, run, run_on, threshold
-from physics.robots.path import Contact
+from physics.recording.path import Contact
 from physics.robots.rover import history as columns
 from physics.robots.rover.parameters import Rover
 from physics.units import GRAVITY, Floats

@@ -7,7 +7,7 @@ import numpy as np
 
 from physics.checks.check import Check, mean_period, ridden, threshold
 from physics.motion import integrate
-from physics.robots.path import BodyPath
+from physics.recording.path import BodyPath
 from physics.robots.rollers import Ball, Disk, Rattleback
 from physics.robots.tripod import Tripod
 from physics.units import GRAVITY, Floats
@@ -88,7 +88,7 @@ def _rocking(axis: int) -> tuple[float, float]:
 
 def _reversal(spin: float, expected: float) -> tuple[float, float]:
     """The expected time is from an independent numerical solution, without any slip."""
-    return expected, ridden(Rattleback(spin=spin, friction=10), 1e-3, expected + 1).figures.get(
+    return expected, ridden(Rattleback(spin=spin, friction=10), 1e-3, expected + 1).results.get(
         "time_to_reverse_s", np.inf
     )
 
@@ -99,8 +99,8 @@ def _tripod(speed: float, spin: float) -> BodyPath:
 
 
 def _stop_together() -> tuple[float, float]:
-    figures = _tripod(1, 10).figures
-    return figures["slide_stops_s"], figures["spin_stops_s"]
+    results = _tripod(1, 10).results
+    return results["slide_stops_s"], results["spin_stops_s"]
 
 
 _STOPPING = 1 / (2 * 0.3 * GRAVITY)
@@ -119,7 +119,7 @@ CHECKS = (
         "It rolls after 2v/7μg",
         "ball",
         "s",
-        lambda: (2 / (7 * 0.3 * GRAVITY), _thrown().figures["time_to_roll_s"]),
+        lambda: (2 / (7 * 0.3 * GRAVITY), _thrown().results["time_to_roll_s"]),
         absolute=2e-4,
     ),
     Check(
@@ -187,7 +187,7 @@ CHECKS = (
         "Spun, it stops after IΩ/μmgρ",
         "tripod",
         "s",
-        lambda: (_STOPPING, _tripod(0, 10).figures["spin_stops_s"]),
+        lambda: (_STOPPING, _tripod(0, 10).results["spin_stops_s"]),
         absolute=3e-4,
     ),
     Check("Sliding and spinning stop together", "tripod", "s", _stop_together, absolute=3e-4),

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from physics.checks.check import Check, push, run, run_on, steady_range, threshold
-from physics.robots.path import BodyPath, Contact
+from physics.recording.path import BodyPath, Contact
 from physics.units import GRAVITY
 
 _ON_THE_GROUND = {"friction": 0.3, "floor": 0}

@@ -7,12 +7,12 @@ import numpy as np
 
 from physics.motion import Motion
 from physics.progress import Progress, unwatched
+from physics.recording.path import BodyPath, Contact, Signal, matrices_of
 from physics.rescue.parameters import NO_KEY, Mission
 from physics.rescue.pilots import Keys, Planner
 from physics.rescue.record import UNDER_WAY, Rescue
 from physics.rescue.route import Terrain, survey
-from physics.robots.finishing import floor_signals
-from physics.robots.path import BodyPath, Contact, Signal, matrices_of
+from physics.robots.history import floor_signals
 from physics.robots.rover.parameters import Rover
 from physics.rubble.engine import World
 from physics.rubble.pieces import Debris, Pile

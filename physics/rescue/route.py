@@ -17,8 +17,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from physics.robots.rover.body import WHEELS
+from physics.robots.rover.climbing import climb
 from physics.robots.rover.parameters import Rover
-from physics.rubble.climbing import climb
 from physics.rubble.parameters import LANE, Rubble
 from physics.rubble.pieces import Pile
 from physics.units import Floats

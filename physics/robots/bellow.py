@@ -13,9 +13,9 @@ from typing import Annotated, Any, ClassVar, Literal
 import numpy as np
 
 from physics.parameters import Parameter
-from physics.robots.finishing import OWN, SLID, STATE, box, path_of
+from physics.recording.path import BodyPath, Contact
 from physics.robots.footing import Footing
-from physics.robots.path import BodyPath, Contact
+from physics.robots.history import OWN, SLID, STATE, box, path_of
 from physics.robots.robot import Friction, Kind, Robot
 from physics.robots.sliding import friction_step
 from physics.robots.stepping import Floor, compiled, floor_of, gravity_at
@@ -88,12 +88,12 @@ def ride(robot: Bellow, footing: Footing, start: float = 0.0) -> BodyPath:
     history, blind = (_push(floor, plant, aim, _CONTROLS.index(how), start) for how in (robot.control, "open-loop"))
     pressure, target, disturbance, estimate = history.T[OWN:]
     signals = {"stroke": ("m", history[:, 0]), "pressure": ("pa", pressure), "disturbance": ("n", disturbance)}
-    figures = {}
+    results = {}
     if robot.control != "constant":
         signals |= {"target": ("m", target), "open_loop": ("m", blind[:, 0]), "estimate": ("n", estimate)}
         errors = (np.sqrt(np.mean((run[:, 0] - target) ** 2)) for run in (history, blind))
-        figures = dict(zip(("rms_error_m", "open_loop_rms_error_m"), errors, strict=True))
-    return path_of(robot, footing, history, signals, hull=box(0.05, 0.056, 0.06), figures=figures)
+        results = dict(zip(("rms_error_m", "open_loop_rms_error_m"), errors, strict=True))
+    return path_of(robot, footing, history, signals, hull=box(0.05, 0.056, 0.06), results=results)
 
 
 @compiled

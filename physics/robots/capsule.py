@@ -12,9 +12,9 @@ from typing import Annotated
 import numpy as np
 
 from physics.parameters import Parameter
-from physics.robots.finishing import OWN, SLID, STATE, box, path_of
+from physics.recording.path import BodyPath, Contact
 from physics.robots.footing import Footing, still
-from physics.robots.path import BodyPath, Contact
+from physics.robots.history import OWN, SLID, STATE, box, path_of
 from physics.robots.robot import Friction, Kind, Robot
 from physics.robots.stepping import Floor, compiled, contact_step, floor_of, gravity_at, moved
 from physics.units import Floats
@@ -78,8 +78,8 @@ def ride(robot: Capsule | VibroImpact, footing: Footing, inner_speed: float = 0.
     history = _history(robot, footing, _STEPS_A_CYCLE, inner_speed)
     inner, force, speed, friction = history.T[OWN:]
     signals = {"inner": ("m", inner), "force": ("n", force), "speed": ("m_s", speed), "friction_x": ("n", friction)}
-    figures = {"inner_travel_m": float(np.ptp(inner[len(inner) // 2 :]))}
-    return path_of(robot, footing, history, signals, hull=box(0.116, 0.036, 0.036), figures=figures)
+    results = {"inner_travel_m": float(np.ptp(inner[len(inner) // 2 :]))}
+    return path_of(robot, footing, history, signals, hull=box(0.116, 0.036, 0.036), results=results)
 
 
 def steady_speed(robot: Capsule | VibroImpact) -> float:

@@ -11,9 +11,9 @@ from typing import Annotated, ClassVar, Literal
 import numpy as np
 
 from physics.parameters import Parameter, advanced
-from physics.robots.finishing import OWN, SLID, STATE, box, facing, path_of
+from physics.recording.path import BodyPath, Contact
 from physics.robots.footing import Footing
-from physics.robots.path import BodyPath, Contact
+from physics.robots.history import OWN, SLID, STATE, box, facing, path_of
 from physics.robots.robot import Kind, Robot
 from physics.robots.sliding import friction_step
 from physics.robots.stepping import Floor, compiled, floor_of, gravity_at
@@ -133,8 +133,8 @@ def ride(robot: Differential, footing: Footing) -> BodyPath:
     error = np.hypot(*(history[:, :2] - course[:, :2]).T)
     signals = {"speed": ("m_s", speed), "left_rim": ("m_s", left_speed), "right_rim": ("m_s", right_speed)}
     signals |= {"left_wheel": ("m", left), "right_wheel": ("m", right), "error": ("m", error)}
-    figures = {"rms_error_m": np.sqrt(np.mean(error**2))}
-    return path_of(robot, footing, history, signals, hull=robot.hull, orientation=facing(yaw), figures=figures)
+    results = {"rms_error_m": np.sqrt(np.mean(error**2))}
+    return path_of(robot, footing, history, signals, hull=robot.hull, orientation=facing(yaw), results=results)
 
 
 @compiled

@@ -6,15 +6,15 @@ from typing import Any
 
 from physics.errors import InputError, listing, suggestion
 from physics.parameters import declarations, flatten, validated
+from physics.recording.path import BodyPath
 from physics.robots import bellow, capsule, differential, legged, omniwheel, rollers, rotor, tripod
 from physics.robots.footing import Footing
-from physics.robots.path import BodyPath
 from physics.robots.robot import Robot
-from physics.robots.rover import riding
+from physics.robots.rover import solver
 from physics.robots.rover.parameters import Rover
 
 KINDS: dict[str, tuple[type[Robot], Callable[[Any, Footing], BodyPath]]] = {
-    "rover": (Rover, riding.ride),
+    "rover": (Rover, solver.ride),
     "capsule": (capsule.Capsule, capsule.ride),
     "vibro-impact": (capsule.VibroImpact, capsule.ride),
     "rotor": (rotor.Rotor, rotor.ride),

@@ -13,13 +13,13 @@ from typing import Annotated, ClassVar
 import numpy as np
 
 from physics.parameters import Parameter
-from physics.robots.finishing import OWN, SLID, STATE, box, path_of
+from physics.recording.path import BodyPath, Contact
 from physics.robots.footing import Footing, still
-from physics.robots.path import BodyPath, Contact
+from physics.robots.history import OWN, SLID, STATE, box, path_of
 from physics.robots.robot import Friction, Kind, Robot
 from physics.robots.stepping import Floor, compiled, contact_step, floor_of, gravity_at, moved
-from physics.robots.turning import Vector
 from physics.units import GRAVITY, Floats
+from physics.vectors import Vector
 
 _RAMP = 100  # cycles over which the plate's vibration grows
 
@@ -67,8 +67,8 @@ def ride(robot: Legged, footing: Footing) -> BodyPath:
     history = _history(robot, footing, 160)
     flex_x, flex_z, drive, speed = history.T[OWN:]
     signals = {"flex_x": ("m", flex_x), "flex_z": ("m", flex_z), "drive": ("ratio", drive), "speed": ("m_s", speed)}
-    figures = {"highest_hop_m": history[:, 2].max(), "sag_m": -flex_z[len(flex_z) // 2 :].mean()}
-    return path_of(robot, footing, history, signals, hull=box(0.01, 0.009, 0.005), figures=figures)
+    results = {"highest_hop_m": history[:, 2].max(), "sag_m": -flex_z[len(flex_z) // 2 :].mean()}
+    return path_of(robot, footing, history, signals, hull=box(0.01, 0.009, 0.005), results=results)
 
 
 def steady_speed(robot: Legged) -> float:

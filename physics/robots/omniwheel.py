@@ -14,10 +14,10 @@ from typing import Annotated, ClassVar
 import numpy as np
 
 from physics.parameters import Parameter
+from physics.recording.path import BodyPath, Contact
 from physics.robots.differential import Wheeled
-from physics.robots.finishing import OWN, SLID, STATE, facing, path_of
 from physics.robots.footing import Footing
-from physics.robots.path import BodyPath, Contact
+from physics.robots.history import OWN, SLID, STATE, facing, path_of
 from physics.robots.robot import Kind
 from physics.robots.sliding import friction_step
 from physics.robots.stepping import Floor, compiled, floor_of, gravity_at
@@ -78,8 +78,8 @@ def ride(robot: Omniwheel, footing: Footing) -> BodyPath:
     yaw, vx, vy, turning, energy, *wheels = history.T[OWN:]
     signals = {"speed_x": ("m_s", vx), "speed_y": ("m_s", vy), "spin": ("rad_s", turning), "energy": ("j", energy)}
     signals |= {f"wheel_{index + 1}": ("m", travel) for index, travel in enumerate(wheels)}
-    figures = {"coasting_radius_m": abs(robot.speed / (robot.spin * robot.curving))} if robot.spin else {}
-    return path_of(robot, footing, history, signals, hull=robot.hull, orientation=facing(yaw), figures=figures)
+    results = {"coasting_radius_m": abs(robot.speed / (robot.spin * robot.curving))} if robot.spin else {}
+    return path_of(robot, footing, history, signals, hull=robot.hull, orientation=facing(yaw), results=results)
 
 
 @compiled

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Annotated, ClassVar, Literal
 
 from physics.parameters import Parameter, Table
-from physics.robots.path import Contact
+from physics.recording.path import Contact
 
 KindName = Literal[
     "rover",

@@ -9,10 +9,10 @@ from pydantic import model_validator
 
 from physics.errors import InputError
 from physics.parameters import Parameter, advanced
+from physics.recording.path import BodyPath, Contact, matrices_of
 from physics.robots import rolling
-from physics.robots.finishing import STATE, path_of
 from physics.robots.footing import Footing, still
-from physics.robots.path import BodyPath, Contact, matrices_of
+from physics.robots.history import STATE, path_of
 from physics.robots.robot import Friction, Kind, Robot
 from physics.robots.stepping import floor_of
 from physics.units import GRAVITY, Floats
@@ -220,9 +220,9 @@ def ride(robot: Rolls, footing: Footing) -> BodyPath:
     moments = {"time_to_roll_s": ~sliding & sliding[0]}
     if isinstance(robot, Rattleback):
         moments["time_to_reverse_s"] = turning[1:] * turning[0] < -1e-3 * turning[0] ** 2 - 1e-9
-    figures = {name: footing.time[1:][when.argmax()] for name, when in moments.items() if when.any()}
+    results = {name: footing.time[1:][when.argmax()] for name, when in moments.items() if when.any()}
     hull = np.array([robot.contact(up / np.linalg.norm(up)) for up in np.mgrid[:4, :4, :4].reshape(3, -1).T - 1.5])
-    return path_of(robot, footing, history, signals, hull=hull, orientation=orientation, figures=figures)
+    return path_of(robot, footing, history, signals, hull=hull, orientation=orientation, results=results)
 
 
 def widest_lean(robot: Disk) -> float:

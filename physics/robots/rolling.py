@@ -13,12 +13,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from physics.robots.finishing import OWN, SLID, STATE
-from physics.robots.path import Contact
+from physics.recording.path import Contact
+from physics.robots.history import OWN, SLID, STATE
 from physics.robots.sliding import friction_step
 from physics.robots.stepping import Floor, compiled, gravity_at
-from physics.robots.turning import Axes, Vector, axes_of, cross, dot, into, out_of, plus, turn, unit, vector
 from physics.units import Floats
+from physics.vectors import Axes, Vector, axes_of, cross, dot, into, out_of, plus, turn, unit, vector
 
 ELLIPSOID, RIMMED, PARABOLOID, SPINDLE = range(4)
 CROWN = 0.05  # a thick disk's rim is rounded, as if over this angle in radians

@@ -12,9 +12,9 @@ from typing import Annotated
 import numpy as np
 
 from physics.parameters import Parameter
-from physics.robots.finishing import OWN, SLID, STATE, box, path_of
+from physics.recording.path import BodyPath, Contact
 from physics.robots.footing import Footing, still
-from physics.robots.path import BodyPath, Contact
+from physics.robots.history import OWN, SLID, STATE, box, path_of
 from physics.robots.robot import Friction, Kind, Robot
 from physics.robots.stepping import Floor, compiled, contact_step, floor_of, gravity_at, moved
 from physics.units import GRAVITY, Floats
@@ -55,8 +55,8 @@ def ride(robot: Rotor, footing: Footing) -> BodyPath:
     history = _history(robot, footing, 4000)
     angle, late = robot.spin * footing.time, history[len(history) // 2 :, STATE]
     signals = {"speed": ("m_s", history[:, OWN]), "rotor": ("rad", angle)}
-    figures = {"strength": robot.strength, "share_at_rest": np.mean(late == Contact.GRIPPING)}
-    return path_of(robot, footing, history, signals, hull=robot.radius * box(4, 2.2, 3.3), figures=figures)
+    results = {"strength": robot.strength, "share_at_rest": np.mean(late == Contact.GRIPPING)}
+    return path_of(robot, footing, history, signals, hull=robot.radius * box(4, 2.2, 3.3), results=results)
 
 
 def steady_speed(robot: Rotor) -> float:

@@ -7,10 +7,10 @@ import numpy as np
 from physics.compiling import njit
 from physics.errors import InputError
 from physics.motion import Motion, bulge, parabola
-from physics.robots.path import Contact
+from physics.recording.path import Contact
 from physics.robots.sliding import friction_step
-from physics.robots.turning import Vector
 from physics.units import GRAVITY, Floats
+from physics.vectors import Vector
 
 compiled = njit(error_model="numpy")
 _MOST_STEPS = 4e8  # about a minute

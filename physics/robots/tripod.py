@@ -6,14 +6,14 @@ from typing import Annotated, ClassVar
 import numpy as np
 
 from physics.parameters import Parameter
-from physics.robots.finishing import OWN, SLID, STATE, path_of
+from physics.recording.path import BodyPath, Contact, matrices_of
 from physics.robots.footing import Footing
-from physics.robots.path import BodyPath, Contact, matrices_of
+from physics.robots.history import OWN, SLID, STATE, path_of
 from physics.robots.robot import Friction, Kind, Robot
 from physics.robots.rover import history as columns
 from physics.robots.rover.body import Body
-from physics.robots.rover.riding import step_body
-from physics.robots.rover.setting import FAR, Driving, State, Surfaces
+from physics.robots.rover.solver import step_body
+from physics.robots.rover.state import FAR, Driving, State, Surfaces
 from physics.units import Floats
 
 _ANGLES = np.radians([0, 120, 240])
@@ -79,7 +79,7 @@ def ride(robot: Tripod, footing: Footing) -> BodyPath:
     loads = np.linalg.solve(np.vstack([np.ones(3), robot.feet.T]), np.vstack([totals[1], totals[1:]]).T)
     signals |= {f"foot_{foot + 1}": ("g", values) for foot, values in enumerate(loads)}
     stopped = {"slide_stops_s": speed < 1e-4, "spin_stops_s": np.abs(spins) * robot.radius < 1e-4}
-    figures = {name: footing.time[when.argmax()] for name, when in stopped.items() if when.any() and not when[0]}
+    results = {name: footing.time[when.argmax()] for name, when in stopped.items() if when.any() and not when[0]}
     return path_of(
         robot,
         footing,
@@ -87,5 +87,5 @@ def ride(robot: Tripod, footing: Footing) -> BodyPath:
         signals,
         hull=points + np.array([0, 0, height]),
         orientation=orientation,
-        figures=figures,
+        results=results,
     )

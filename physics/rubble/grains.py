@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from physics.compiling import njit
-from physics.robots.turning import Vector, cross, dot, plus
 from physics.units import Floats
+from physics.vectors import Vector, cross, dot, plus
 
 STIFFNESS, DAMPING = 2000.0, 11.0
 BRIDGE = 0.02

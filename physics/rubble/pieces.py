@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from physics.robots.path import matrices_of
+from physics.recording.path import matrices_of
 from physics.units import Floats
 
 # Every piece is a tapering prism: a ring of corners, anticlockwise from above, and a second ring over it.

@@ -11,13 +11,13 @@ from physics.parameters import Parameter
 from physics.scenario import FILE_KEYS, parameters_of
 from physics.study.plan import Study
 from physics.units import Floats
-from scenes.graphs.chart import Scale
+from scenes.charts.chart import Scale
 
 _LONGEST_NAME = 18
 
 
 @dataclass(frozen=True)
-class Axis:
+class VariedKey:
     key: str
     parameter: Parameter
     given: tuple[Any, ...]
@@ -88,9 +88,9 @@ def _cut(name: str) -> str:
     return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 8]}…{name[-7:]}"
 
 
-def axes_of(study: Study, kind: str) -> list[Axis]:
+def axes_of(study: Study, kind: str) -> list[VariedKey]:
     declared = parameters_of(kind)
     return [
-        Axis(key, declared[key].parameter if key in declared else Parameter(key, ""), values)
+        VariedKey(key, declared[key].parameter if key in declared else Parameter(key, ""), values)
         for key, values in study.axes.items()
     ]

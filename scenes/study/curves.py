@@ -5,16 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from scenes.graphs.chart import Band, Chart, Curve, Dot, Mark, Plot, absent, spanning
-from scenes.study.axes import Axis
+from scenes.charts.chart import Band, Chart, Curve, Dot, Mark, Plot, absent, spanning
+from scenes.study.axes import VariedKey
 from scenes.study.results import Results, labels_of, medians
-from scenes.words import name_and_unit
+from scenes.text.words import name_and_unit
 
 SERIES = ("roof", "robot", "limit", "danger", "ghost", "ground")
 _MOST_DOTS, _MOST_DRAWS = 30, 40
 
 
-def curves(results: Results, measure: str, x: Axis, series: Sequence[Axis]) -> Chart:
+def curves(results: Results, measure: str, x: VariedKey, series: Sequence[VariedKey]) -> Chart:
     """Over several earthquakes, the median stands before each one's own curve, or before their range."""
     values, (name, unit) = results.values(measure)[results.numbers(series, [x])], name_and_unit(measure)
     if np.isnan(values).all():

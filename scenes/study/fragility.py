@@ -8,11 +8,11 @@ import numpy as np
 from physics.study.batches import FAILED
 from physics.study.fragility import CONFIDENCE, Fit, fit_lognormal
 from physics.units import Floats
-from scenes import words
-from scenes.graphs.chart import Band, Chart, Curve, Dot, Mark, Plot, Scale
-from scenes.study.axes import Axis
+from scenes.charts.chart import Band, Chart, Curve, Dot, Mark, Plot, Scale
+from scenes.study.axes import VariedKey
 from scenes.study.curves import SERIES
 from scenes.study.results import Results, labels_of
+from scenes.text import words
 
 SLIP = "peak_slip_m"
 _LOST = ("toppled", "tipped over", "fell", "fell off", "collapsed")
@@ -27,11 +27,13 @@ class Fragility:
     @property
     def verdict(self) -> str:
         if self.fit:
-            return f"median {words.figures(self.fit.median)} g, β {self.fit.dispersion:.2f}"
+            return f"median {words.significant(self.fit.median)} g, β {self.fit.dispersion:.2f}"
         return "never" if not np.nansum(self.shares) else "too few runs to fit"
 
 
-def fragilities(results: Results, x: Axis, series: Sequence[Axis], slip_limit: float) -> dict[str, list[Fragility]]:
+def fragilities(
+    results: Results, x: VariedKey, series: Sequence[VariedKey], slip_limit: float
+) -> dict[str, list[Fragility]]:
     """By event. A robot that is lost counts as past the limit of slip too."""
     lost, numbers = results.ended(*_LOST), results.numbers(series, [x])
     events = {
@@ -47,7 +49,7 @@ def fragilities(results: Results, x: Axis, series: Sequence[Axis], slip_limit: f
     return found
 
 
-def fragility_chart(event: str, group: Sequence[Fragility], x: Axis) -> Chart:
+def fragility_chart(event: str, group: Sequence[Fragility], x: VariedKey) -> Chart:
     fine = (np.geomspace if x.log else np.linspace)(x.edges[0] * x.log or 1e-3 * x.edges[-1], x.edges[-1], 200)
     marks: list[Mark] = []
     for colour, own in zip(SERIES, group, strict=False):

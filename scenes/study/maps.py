@@ -6,17 +6,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from physics.units import Floats
-from scenes.graphs.chart import Cells, Chart, Mark, Note, Plot, Scale
-from scenes.graphs.ruler import Ruler
-from scenes.study.axes import Axis
+from scenes.charts.axis import Axis
+from scenes.charts.chart import Cells, Chart, Mark, Note, Plot, Scale
+from scenes.study.axes import VariedKey
 from scenes.study.results import UNKNOWN, Results, labels_of, medians
-from scenes.words import name_and_unit
+from scenes.text.words import name_and_unit
 
 _LEAST_NAMED = 0.02  # the share of the map from which a second region of one outcome has its name too
 _BARELY = 0.02  # of the fastest speed
 
 
-def maps(results: Results, measure: str, x: Axis, y: Axis, panels: Sequence[Axis] = ()) -> list[Chart]:
+def maps(results: Results, measure: str, x: VariedKey, y: VariedKey, panels: Sequence[VariedKey] = ()) -> list[Chart]:
     """On one scale of colours. Over several earthquakes, a cell has their median and their commonest outcome."""
     from scipy import ndimage
 
@@ -50,7 +50,7 @@ def reading_at(results: Results, measure: str, row: int, column: int) -> str:
     (number,), (name, unit) = results.numbers([y], [x])[row, column], name_and_unit(measure)
     lines = [f"{axis.parameter.label}: {axis.name_at(place)}" for axis, place in ((x, column), (y, row))]
     if not np.isnan(value := results.values(measure)[number]):
-        lines.append(f"{name}: {Ruler(Scale(name, unit, 0, abs(value)), 0, 1).text(value)}")
+        lines.append(f"{name}: {Axis(Scale(name, unit, 0, abs(value)), 0, 1).text(value)}")
     known = results.outcomes[number] != UNKNOWN
     return "\n".join([*lines, results.outcome_names[results.outcomes[number]] if known else "not yet run"])
 
@@ -65,7 +65,7 @@ def _colour_scale(name: str, unit: str, values: Floats) -> Scale:
     return Scale(name, unit, 0, top)
 
 
-def _region_names(regions: NDArray[np.integer], names: Sequence[str], x: Axis, y: Axis) -> Iterator[Note]:
+def _region_names(regions: NDArray[np.integer], names: Sequence[str], x: VariedKey, y: VariedKey) -> Iterator[Note]:
     """Each lies as deep inside its region as it can."""
     from scipy import ndimage
 

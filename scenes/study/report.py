@@ -11,7 +11,7 @@ import numpy as np
 
 from physics.errors import InputError
 from physics.study.plan import RECORD, Study
-from scenes.graphs.chart import Chart
+from scenes.charts.chart import Chart
 from scenes.study.curves import SERIES, curves
 from scenes.study.fragility import SLIP, Fragility, fragilities, fragility_chart
 from scenes.study.maps import maps

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from physics.study.plan import Study
 from physics.units import Floats
-from scenes.study.axes import Axis, axes_of
+from scenes.study.axes import VariedKey, axes_of
 from scenes.study.measures import measures_in
 
 UNKNOWN = -1
@@ -42,7 +42,7 @@ class Results:
     def ended(self, *outcomes: str) -> NDArray[np.bool_]:
         return np.isin(self.outcomes, [place for place, name in enumerate(self.outcome_names) if name in outcomes])
 
-    def numbers(self, *groups: Sequence[Axis]) -> NDArray[np.int64]:
+    def numbers(self, *groups: Sequence[VariedKey]) -> NDArray[np.int64]:
         """The runs' numbers with a dimension for each group of axes, and a last one for all other axes."""
         keys = [axis.key for group in groups for axis in group]
         numbers = np.zeros((), dtype=np.int64)
@@ -54,7 +54,7 @@ class Results:
         return numbers
 
 
-def labels_of(group: Sequence[Axis]) -> list[str]:
+def labels_of(group: Sequence[VariedKey]) -> list[str]:
     """For each combination of their values, in the order of `numbers`."""
     return [
         ", ".join(axis.label_at(place) for axis, place in zip(group, places, strict=True))

@@ -14,22 +14,22 @@ from support import G, preset_run, run
 import physics
 from physics.checks import CHECKS
 from physics.checks.check import ridden
+from physics.recording.path import Contact
 from physics.robots.capsule import Capsule, steady_speed
 from physics.robots.differential import patch_loads, patch_nodes
 from physics.robots.kinds import KINDS
-from physics.robots.path import Contact
 from physics.robots.robot import KindName
 from physics.robots.rollers import Ball, Disk, Rattleback
 from physics.robots.rotor import Rotor
 from physics.robots.stepping import contact_step
 from physics.robots.tripod import Tripod
-from scenes.figures import FIGURES
+from scenes.robots import PRESENTERS
 
 OTHERS = list(KINDS)[1:]
 
 
 def test_every_kind_is_in_every_table():
-    assert list(KINDS) == list(get_args(KindName)) == list(FIGURES)
+    assert list(KINDS) == list(get_args(KindName)) == list(PRESENTERS)
     assert [physics.load(kind).robot.kind for kind in OTHERS] == OTHERS
     checks = Counter(check.subject for check in CHECKS if not check.slow)
     assert min(checks[kind] for kind in KINDS) >= 2
@@ -85,8 +85,8 @@ def test_past_its_own_weight_the_rotor_hops():
 
 
 def test_spun_the_way_that_it_likes_the_rattleback_does_not_reverse():
-    assert "time_to_reverse_s" not in ridden(Rattleback(spin=1), 0.005, 20).figures
-    assert "time_to_reverse_s" not in ridden(Rattleback(skew=0), 0.005, 5).figures
+    assert "time_to_reverse_s" not in ridden(Rattleback(spin=1), 0.005, 20).results
+    assert "time_to_reverse_s" not in ridden(Rattleback(skew=0), 0.005, 5).results
 
 
 @settings(max_examples=settings.default.max_examples // 2)
@@ -129,15 +129,15 @@ def test_a_sliding_patch_that_spins_has_the_torque_of_an_independent_solution():
 
 
 def test_the_presets_show_what_they_say():
-    figures = {kind: preset_run(kind).summary.robot_figures for kind in OTHERS}
-    assert figures["bellow"]["rms_error_m"] < 1e-3 < 5e-3 < figures["bellow"]["open_loop_rms_error_m"]
-    assert 0.1 < figures["rotor"]["share_at_rest"] < 0.9
+    results = {kind: preset_run(kind).summary.robot_figures for kind in OTHERS}
+    assert results["bellow"]["rms_error_m"] < 1e-3 < 5e-3 < results["bellow"]["open_loop_rms_error_m"]
+    assert 0.1 < results["rotor"]["share_at_rest"] < 0.9
     assert preset_run("legged").summary.mean_speed_m_s > 0.005
     assert preset_run("ball").summary.mean_speed_m_s == pytest.approx(1.5 * 5 / 7)
-    assert preset_run("disk").summary.outcome == "gripped" and figures["rattleback"]["time_to_reverse_s"] < 5
-    assert figures["differential"]["rms_error_m"] < 0.05 < preset_run("differential").summary.slip_distance_m
+    assert preset_run("disk").summary.outcome == "gripped" and results["rattleback"]["time_to_reverse_s"] < 5
+    assert results["differential"]["rms_error_m"] < 0.05 < preset_run("differential").summary.slip_distance_m
     x, y, _ = preset_run("omniwheel").robot.position[len(preset_run("omniwheel").time) // 3 :].T
-    assert (np.ptp(x), np.ptp(y)) == pytest.approx([2 * figures["omniwheel"]["coasting_radius_m"]] * 2, rel=0.01)
+    assert (np.ptp(x), np.ptp(y)) == pytest.approx([2 * results["omniwheel"]["coasting_radius_m"]] * 2, rel=0.01)
 
 
 def test_each_robot_of_a_line_up_runs_as_it_would_alone():

@@ -9,7 +9,7 @@ from support import G, preset_run, run
 from physics import InputError
 from physics.checks.check import released, run_on
 from physics.motion import integrate
-from physics.robots.path import Contact
+from physics.recording.path import Contact
 from physics.robots.rover import history as columns
 from physics.robots.rover.body import body_of
 from physics.robots.rover.parameters import Rover

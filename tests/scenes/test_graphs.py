@@ -7,13 +7,13 @@ from matplotlib.mathtext import MathTextParser
 from support import differing, preset_run, rover_presets, run
 
 from physics.storage import preset_files
-from scenes.findings import findings
-from scenes.graphs.board import Board
-from scenes.graphs.catalogue import GRAPHS, charts_of
-from scenes.graphs.chart import TIME, Band, Curve, Dot
-from scenes.lettering import overlap
-from scenes.prose import Equation
-from scenes.science import science_of
+from scenes.charts.chart import TIME, Band, Curve, Dot
+from scenes.charts.grid import ChartGrid
+from scenes.subjects.findings import findings
+from scenes.subjects.graphs import GRAPHS, charts_of
+from scenes.subjects.science import science_of
+from scenes.text.lettering import overlap
+from scenes.text.prose import Equation
 from scenes.theme import LIGHT
 from scenes.view import view_of
 
@@ -32,9 +32,9 @@ def test_graphs_agree_with_the_summary_and_their_labels_do_not_overlap(name):
     assert np.abs(main_mark(charts["tilt"]).y).max() == pytest.approx(summary.peak_tilt_deg)
     assert main_mark(charts["grip"], plot=1).y[-1] == summary.slip_distance_m
     assert main_mark(charts["slope"], Dot).y == summary.climb_limit_deg
-    board = Board(list(charts.values()), LIGHT, (1500, 800), 12, columns=5)
-    assert differing(board.image(1).copy(), board.image(5)) > 0.001
-    for field in (field for panel in board.panels for field in panel.fields):
+    chart_grid = ChartGrid(list(charts.values()), LIGHT, (1500, 800), 12, columns=5)
+    assert differing(chart_grid.image(1).copy(), chart_grid.image(5)) > 0.001
+    for field in (field for panel in chart_grid.panels for field in panel.fields):
         assert not any(overlap(*pair) for pair in itertools.combinations(field.labels, 2))
 
 
@@ -43,7 +43,7 @@ def test_every_preset_has_graphs_that_mean_something_and_science_that_can_be_typ
     trajectory = preset_run(name)
     charts = charts_of(trajectory, view_of(trajectory.scenario).graphs)
     assert all(any(isinstance(mark, Curve | Band) for mark in chart.plots[0].marks) for chart in charts)
-    assert Board(charts_of(trajectory, GRAPHS), LIGHT, (1500, 800), 12, 5).image(0.1).std() > 5
+    assert ChartGrid(charts_of(trajectory, GRAPHS), LIGHT, (1500, 800), 12, 5).image(0.1).std() > 5
     equations = [block.tex for block in science_of(trajectory) if isinstance(block, Equation)]
     assert all(_typeset(tex).width > 0 for tex in equations) and findings(trajectory)["Outcome"]
 
@@ -74,9 +74,9 @@ def test_under_a_pulse_the_second_graph_is_the_spectrum_with_the_period_marked()
 
 
 def test_a_pointer_reads_the_value_under_it():
-    board = Board(charts_of(preset_run("resonant"), ["drift", "resonance"]), LIGHT, (600, 200), 12)
-    for panel, value, sets in zip(board.panels, (7.5, 1.25), (TIME, "ground.frequency"), strict=True):
+    chart_grid = ChartGrid(charts_of(preset_run("resonant"), ["drift", "resonance"]), LIGHT, (600, 200), 12)
+    for panel, value, sets in zip(chart_grid.panels, (7.5, 1.25), (TIME, "ground.frequency"), strict=True):
         x = float(panel.fields[0].x.pixels(value))
-        probe = board.probe(board.panel_at(x, 100), x, 100)
+        probe = chart_grid.probe(chart_grid.panel_at(x, 100), x, 100)
         assert (probe.sets, probe.value) == (sets, pytest.approx(value))
     assert probe.reading == "Frequency: 1.25 Hz\nDrift ÷ ground: 10"

@@ -15,13 +15,13 @@ from physics.parameters import declarations
 from physics.robots.kinds import KINDS
 from physics.scenario import parameters_of
 from physics.storage import preset_files
-from scenes.figures import figure_of
-from scenes.graphs.board import Board
-from scenes.graphs.catalogue import GRAPHS, charts_of
-from scenes.lettering import overlap
-from scenes.staging import staged
+from scenes.charts.grid import ChartGrid
+from scenes.robots import presenter_of
+from scenes.subjects.graphs import GRAPHS, charts_of
+from scenes.text.lettering import overlap
 from scenes.theme import DARK, LIGHT
 from scenes.view import Camera, Layers, View, adjusted, view_of
+from scenes.viewing import viewed
 from viz.machine import offscreen_opengl
 from viz.movie.film import telling_moment
 from viz.movie.pane import Pane
@@ -36,19 +36,19 @@ def pane():
     pane.close()
 
 
-def picture(pane, trajectory, depth, time=None, pinned=None, **view):
-    pane.stage.load(trajectory, adjusted(view_of(trajectory.scenario), view), pinned=pinned)
-    return pane.image(telling_moment(trajectory) if time is None else time, depth).copy()
+def picture(pane, trajectory, perspective, time=None, pinned=None, **view):
+    pane.picture.load(trajectory, adjusted(view_of(trajectory.scenario), view), pinned=pinned)
+    return pane.image(telling_moment(trajectory) if time is None else time, perspective).copy()
 
 
 def test_only_the_drift_is_exaggerated():
     trajectory = preset_run("resonant")
-    staging, time = staged(trajectory, View()), telling_moment(trajectory)
-    pose, instant = staging.pose(time, 0), trajectory.at(time)
+    viewing, time = viewed(trajectory, View()), telling_moment(trajectory)
+    pose, instant = viewing.pose(time, 0), trajectory.at(time)
     assert pose.joints[1, :2] == pytest.approx(4 * instant.drifts[0])
     assert pose.robot - pose.home == pytest.approx(instant.position)
     assert pose.home - instant.ground == pytest.approx(pose.joints[1] + (0, 0, 3.6))
-    assert staging.note == "Drift drawn ×4"
+    assert viewing.note == "Drift drawn ×4"
 
 
 def test_the_roof_is_drawn_where_the_numbers_say(pane):
@@ -58,31 +58,31 @@ def test_the_roof_is_drawn_where_the_numbers_say(pane):
     frame = near_colour(picture(pane, trajectory, 0, layers=bare), LIGHT.frame, 3)
     rows = np.flatnonzero(frame.sum(axis=1) > 8)
     top, foot = (np.flatnonzero(frame[row])[[0, -1]].mean() for row in (rows[2], rows[-1]))
-    drawn = (top - foot) * pane.stage.shot.extent / SIZE[1]
+    drawn = (top - foot) * pane.picture.shot.extent / SIZE[1]
     assert drawn == pytest.approx(4 * trajectory.at(telling_moment(trajectory)).drifts[0, 0], rel=0.04)
 
 
 def test_an_exaggeration_that_would_make_nonsense_is_lowered_and_says_so():
-    staging = staged(run(ground={"pga": 0.25}), View(exaggeration=50))
-    assert staging.exaggeration * staging.trajectory.summary.peak_roof_drift_m <= 0.25 * 3.6
-    assert staging.note == f"Drift drawn ×{staging.exaggeration:g}, lowered from ×50"
+    viewing = viewed(run(ground={"pga": 0.25}), View(exaggeration=50))
+    assert viewing.exaggeration * viewing.trajectory.summary.peak_roof_drift_m <= 0.25 * 3.6
+    assert viewing.note == f"Drift drawn ×{viewing.exaggeration:g}, lowered from ×50"
 
 
-@pytest.mark.parametrize("depth", [0, 1])
+@pytest.mark.parametrize("perspective", [0, 1])
 @pytest.mark.parametrize("name", preset_files())
-def test_every_preset_is_framed_and_lettered_without_overlap(pane, name, depth):
+def test_every_preset_is_framed_and_lettered_without_overlap(pane, name, perspective):
     trajectory = preset_run(name)
-    own = picture(pane, trajectory, depth)
-    assert not any(overlap(*pair) for pair in itertools.combinations(pane.stage.text_boxes, 2))
+    own = picture(pane, trajectory, perspective)
+    assert not any(overlap(*pair) for pair in itertools.combinations(pane.picture.text_boxes, 2))
     assert name == "collapse" or near_colour(own, LIGHT.paint, 50).sum() > 100  # the robot, by the preset's camera
-    assert differing(own, pane.image(0, depth)) > 0.002
-    picture(pane, trajectory, depth, camera="overview", side_camera="overview")
-    boxes, shot = pane.stage.text_boxes, pane.stage.shot
+    assert differing(own, pane.image(0, perspective)) > 0.002
+    picture(pane, trajectory, perspective, camera="overview", side_camera="overview")
+    boxes, shot = pane.picture.text_boxes, pane.picture.shot
     assert not any(overlap(*pair) for pair in itertools.combinations(boxes, 2))
     assert all(0 <= left < right <= SIZE[0] and 0 <= low < high <= SIZE[1] for left, low, right, high in boxes)
-    assert (np.abs(shot.project(pane.stage.staging.envelope, SIZE[0] / SIZE[1]) - 0.5) < 0.5).all()
-    pane.stage.show(0, depth)
-    assert pane.stage.shot == shot
+    assert (np.abs(shot.project(pane.picture.viewing.envelope, SIZE[0] / SIZE[1]) - 0.5) < 0.5).all()
+    pane.picture.show(0, perspective)
+    assert pane.picture.shot == shot
 
 
 def test_the_section_of_a_rescue_leaves_the_robot_in_full_sight(pane):
@@ -97,16 +97,16 @@ def test_the_section_of_a_rescue_leaves_the_robot_in_full_sight(pane):
 def test_loose_pieces_are_drawn_where_they_are(pane):
     trajectory = preset_run("collapse")
     picture(pane, trajectory, 1, 1.2)
-    drawn = pane.stage.cast.pile.solid._points.reshape(trajectory.debris.pile.loose, -1, 3).mean(axis=1)
+    drawn = pane.picture.cast.pile.solid._points.reshape(trajectory.debris.pile.loose, -1, 3).mean(axis=1)
     assert drawn == pytest.approx(trajectory.at(1.2).pieces[:, :3], abs=1e-5)
 
 
-@pytest.mark.parametrize("depth", [0, 1])
+@pytest.mark.parametrize("perspective", [0, 1])
 @pytest.mark.parametrize("layer", Layers.model_fields)
-def test_every_layer_shows(pane, layer, depth):
+def test_every_layer_shows(pane, layer, perspective):
     trajectory = preset_run("rescue" if layer in ("route", "climbable") else "slippery")
-    depth = max(depth, layer == "climbable")  # a map cannot be seen from the side
-    assert differing(*(picture(pane, trajectory, depth, 6.3, layers={layer: on}) for on in (True, False))) > 5e-5
+    perspective = max(perspective, layer == "climbable")  # a map cannot be seen from the side
+    assert differing(*(picture(pane, trajectory, perspective, 6.3, layers={layer: on}) for on in (True, False))) > 5e-5
 
 
 def test_every_camera_gives_its_own_picture(pane):
@@ -128,37 +128,37 @@ def test_the_dark_theme_is_dark(pane):
 
 
 def test_a_mode_shape_has_its_node():
-    staging = staged(preset_run("second-mode"), View(mode_shape=2))
-    drifts = staging.pose(0.5, 0).joints[1:, 0]
+    viewing = viewed(preset_run("second-mode"), View(mode_shape=2))
+    drifts = viewing.pose(0.5, 0).joints[1:, 0]
     assert drifts / drifts[-1] == pytest.approx(np.sin(3 * np.pi * np.arange(1, 13) / 25) / np.sin(36 * np.pi / 25))
 
 
 @given(st.sampled_from(list(preset_files())), st.floats(0, 1), st.floats(0, 20))
-def test_a_picture_does_not_depend_on_what_was_shown_before(pane, other, depth, time):
-    actors = pane.stage.renderer.GetViewProps().GetNumberOfItems()
+def test_a_picture_does_not_depend_on_what_was_shown_before(pane, other, perspective, time):
+    actors = pane.picture.renderer.GetViewProps().GetNumberOfItems()
     before = picture(pane, preset_run("resonant"), 1, 5)
-    picture(pane, preset_run(other), depth, time)
+    picture(pane, preset_run(other), perspective, time)
     assert np.array_equal(before, picture(pane, preset_run("resonant"), 1, 5))
-    assert pane.stage.renderer.GetViewProps().GetNumberOfItems() == actors
+    assert pane.picture.renderer.GetViewProps().GetNumberOfItems() == actors
 
 
 @pytest.mark.parametrize("kind", list(KINDS)[1:])
 def test_each_kind_stands_on_its_floor_and_its_mechanism_moves(pane, kind):
     trajectory = preset_run(kind)
-    pane.stage.load(trajectory, view_of(trajectory.scenario))
-    (body,), staging, shapes = pane.stage.cast.robot.solids, pane.stage.staging, []
+    pane.picture.load(trajectory, view_of(trajectory.scenario))
+    (body,), viewing, shapes = pane.picture.cast.robot.solids, pane.picture.viewing, []
     for time in np.geomspace(0.3, 0.9, 7) * trajectory.duration:
-        pane.stage.show(time, 1)
+        pane.picture.show(time, 1)
         shapes.append(body._points @ body.matrix[:3, :3].T)
-        lowest = shapes[-1][:, 2].min() + body.matrix[2, 3] - staging.pose(time, 1).home[2]
-        assert lowest == pytest.approx(0, abs=0.012 * staging.robot_size)
-    assert np.ptp(shapes, axis=0).max() > 0.02 * staging.robot_size
+        lowest = shapes[-1][:, 2].min() + body.matrix[2, 3] - viewing.pose(time, 1).home[2]
+        assert lowest == pytest.approx(0, abs=0.012 * viewing.robot_size)
+    assert np.ptp(shapes, axis=0).max() > 0.02 * viewing.robot_size
 
 
 @pytest.mark.parametrize("shape", ["thick", "torus", "ellipsoid", "paraboloid", "spindle"])
 def test_a_body_of_revolution_is_drawn_with_the_surface_that_it_rolls_on(shape):
     scenario = load("disk", {"robot.shape": shape})
-    points = figure_of(scenario).shape(LIGHT).mesh.points
+    points = presenter_of(scenario).shape(LIGHT).mesh.points
     for up in np.array([(0.6, 0, 0.8), (0, -1, 0), (-0.28, 0, -0.96)]):
         assert (points @ up).min() == pytest.approx(scenario.robot.contact(up) @ up, abs=0.002)
 
@@ -179,7 +179,10 @@ def test_any_extremes_of_a_kinds_sliders_can_be_drawn(pane, kind, data):
     assert (
         picture(pane, trajectory, data.draw(st.floats(0, 1)), 0.7, pinned=preset_run("ball"), camera=camera).std() > 1
     )
-    assert Board(charts_of(trajectory, view_of(trajectory.scenario).graphs), LIGHT, (900, 200), 12).image(0.5).std() > 5
+    assert (
+        ChartGrid(charts_of(trajectory, view_of(trajectory.scenario).graphs), LIGHT, (900, 200), 12).image(0.5).std()
+        > 5
+    )
 
 
 SLIDERS = [declared for declared in declarations(Scenario) if declared.parameter.slider]
@@ -198,31 +201,31 @@ def test_any_extremes_of_the_sliders_can_be_drawn(pane, preset, picks, camera, c
         trajectory = run(preset, **changes | {"duration": 5})
     except InputError:
         reject()
-    for depth, time in zip(np.array([0, 0.4, 1]), np.array([0, 2.5, trajectory.duration]), strict=True):
-        pixels = picture(pane, trajectory, depth, time, preset_run(preset), camera=camera, colouring=colouring)
+    for perspective, time in zip(np.array([0, 0.4, 1]), np.array([0, 2.5, trajectory.duration]), strict=True):
+        pixels = picture(pane, trajectory, perspective, time, preset_run(preset), camera=camera, colouring=colouring)
         assert pixels.std() > 5
-        assert not any(overlap(*pair) for pair in itertools.combinations(pane.stage.text_boxes, 2))
-    assert Board(charts_of(trajectory, GRAPHS, preset_run(preset)), LIGHT, (1500, 800), 12, 5).image(2.5).std() > 5
+        assert not any(overlap(*pair) for pair in itertools.combinations(pane.picture.text_boxes, 2))
+    assert ChartGrid(charts_of(trajectory, GRAPHS, preset_run(preset)), LIGHT, (1500, 800), 12, 5).image(2.5).std() > 5
 
 
 @pytest.mark.parametrize("name", ["rocking", "toppling", "shaken-climb"])
 def test_the_drawn_robot_neither_floats_nor_sinks(pane, name):
     trajectory = preset_run(name)
-    pane.stage.load(trajectory, View())
-    (body,), staging = pane.stage.cast.robot.solids, pane.stage.staging
+    pane.picture.load(trajectory, View())
+    (body,), viewing = pane.picture.cast.robot.solids, pane.picture.viewing
     for time in np.linspace(0, trajectory.duration, 60):
-        pane.stage.show(time, 1)
-        points = body.mesh.points @ body.matrix[:3, :3].T + body.matrix[:3, 3] - staging.pose(time, 1).home
-        assert (points @ staging.surface[:, 2]).min() == pytest.approx(0, abs=0.004)
+        pane.picture.show(time, 1)
+        points = body.mesh.points @ body.matrix[:3, :3].T + body.matrix[:3, 3] - viewing.pose(time, 1).home
+        assert (points @ viewing.surface[:, 2]).min() == pytest.approx(0, abs=0.004)
 
 
 def test_wheels_turn_and_the_mast_bends_and_shakes_the_robots_eye(pane):
     trajectory, pitches = preset_run("mast"), []
     for time in (6.0, 6.3):  # it has stopped by then
         picture(pane, trajectory, 1, time, camera="eye")
-        pitches.append(pane.stage.shot.elevation - trajectory.at(time).signals["camera_x"])
+        pitches.append(pane.picture.shot.elevation - trajectory.at(time).signals["camera_x"])
     assert pitches == pytest.approx([10, 10], abs=1e-3)
-    shape = pane.stage.cast.robot._shape
+    shape = pane.picture.cast.robot._shape
     radius = trajectory.rover.wheel_radius
     moved = shape.posed({"rear_wheels": np.pi * radius, "mast_x": 0.05}).points - shape.mesh.points
     assert np.abs(moved[: shape.points_a_wheel, 2]).max() == pytest.approx(2 * radius, rel=0.02)

@@ -5,11 +5,11 @@ from support import wave, write_table
 import physics
 from physics.study.plan import plan_study
 from physics.study.running import carry_out
-from scenes.graphs.cells import borders
-from scenes.graphs.chart import Band, Curve, Dot, Note
-from scenes.graphs.flat_map import FlatMap
-from scenes.graphs.page import save_page
-from scenes.graphs.surface import Surface
+from scenes.charts.cells import borders
+from scenes.charts.chart import Band, Curve, Dot, Note
+from scenes.charts.flat_map import FlatMap
+from scenes.charts.page import save_page
+from scenes.charts.surface import Surface
 from scenes.study.report import Report
 from scenes.theme import THEMES
 

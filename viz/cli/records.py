@@ -10,8 +10,8 @@ from physics.files import output_path
 from physics.ground.measures import measure
 from physics.ground.records.catalogue import PREFIX, entries, entry_for
 from physics.ground.records.record import MissingDetail
-from scenes.graphs.records import record_charts, spectrum_charts
-from scenes.words import figures
+from scenes.charts.records import record_charts, spectrum_charts
+from scenes.text.words import significant
 from viz.cli.arguments import AsJson, output
 from viz.cli.printing import print_json, print_table
 from viz.pages import PAGE_EXTENSIONS, write_page
@@ -64,7 +64,7 @@ def record(
     rows = [
         ("Samples", *(f"{channel.samples:,}" for channel in channels)),
         ("Step (s)", *(f"{channel.dt_s:.6g}" for channel in channels)),
-        *((label, *(figures(getattr(channel, key)) for channel in channels)) for label, key in _MEASURES.items()),
+        *((label, *(significant(getattr(channel, key)) for channel in channels)) for label, key in _MEASURES.items()),
     ]
     headers = ("Channel", *(channel.name for channel in channels))
     return print_table(rows, headers, title=f"{found.title} ({found.format})", note=_credit(file))

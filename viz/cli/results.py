@@ -13,8 +13,8 @@ import physics
 from physics.checks import CHECKS, Check, Result
 from physics.files import output_path
 from physics.storage import DEFAULT_PRESET, preset_files
-from scenes import words
-from scenes.findings import findings
+from scenes.subjects.findings import findings
+from scenes.text import words
 from viz.cli import FAILED
 from viz.cli.arguments import AsJson, Beside, Settings, Source, inputs_of, output, run_of
 from viz.cli.printing import print_json, print_table

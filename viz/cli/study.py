@@ -9,9 +9,9 @@ from physics.storage import DEFAULT_PRESET, load
 from physics.study.journal import journal_for
 from physics.study.plan import plan_study
 from physics.study.running import carry_out, check_outputs
+from scenes.text.words import DISCLAIMER
 from scenes.theme import THEMES
 from scenes.view import view_of
-from scenes.words import DISCLAIMER
 from viz.cli.arguments import Settings, Source, changes_from, key_and_value, output
 from viz.cli.printing import print_table, progress_bar
 from viz.pages import PAGE_EXTENSIONS, write_page

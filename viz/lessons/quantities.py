@@ -13,12 +13,17 @@ from physics.robots.kinds import KINDS
 from physics.scenario import parameters_of, values_of
 from physics.summary import Summary
 from physics.trajectory import Trajectory
-from scenes import words
+from scenes.text import words
 
 
 def _frequency_at_peak(run: Trajectory) -> float | None:
     tone = GROUND_KINDS[run.scenario.ground.kind].tone
     return float(tone(run.scenario.ground.frequency, run.time_of_peak_drift / run.duration)) if tone else None
+
+
+def _late_mast_swing(run: Trajectory) -> float:
+    swing = run.robot.signals.get("mast_x")
+    return float(np.abs(swing.values[len(run.time) // 2 :]).max()) if swing else 0.0
 
 
 _DERIVED: dict[str, Callable[[Trajectory], Any]] = {
@@ -28,7 +33,7 @@ _DERIVED: dict[str, Callable[[Trajectory], Any]] = {
     "frequency_at_peak_hz": _frequency_at_peak,
     "calmest_floor": lambda run: int(np.argmin(run.summary.peak_floor_accelerations_g)) + 1,
     "calmest_floor_g": lambda run: min(run.summary.peak_floor_accelerations_g),
-    "late_mast_swing_m": lambda run: float(np.abs(run.robot.values("mast_x")[len(run.time) // 2 :]).max()),
+    "late_mast_swing_m": _late_mast_swing,
     "worst_storey": lambda run: int(np.argmax(run.summary.peak_storey_drifts_m)) + 1,
     "worst_storey_drift_m": lambda run: max(run.summary.peak_storey_drifts_m),
 }
@@ -67,7 +72,7 @@ class Quantity:
             return "none" if value is None else str(value)
         unit = _UNITS.get(name, words.name_and_unit(name)[1])
         usual = {"m": words.length(value), "g": words.in_g(value), "°": f"{value:.1f}°"}
-        return usual.get(unit, f"{words.figures(value)} {unit}".strip())
+        return usual.get(unit, f"{words.significant(value)} {unit}".strip())
 
 
 def _look_up(run: Trajectory, name: str) -> Any:

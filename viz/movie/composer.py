@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from physics.errors import InputWarning, listing
-from scenes.graphs.board import Board
-from scenes.graphs.catalogue import charts_of
-from scenes.heading import Heading
+from scenes.charts.grid import ChartGrid
+from scenes.overlays.heading import Heading
+from scenes.subjects.graphs import charts_of
 from scenes.theme import THEMES
 from viz.movie.film import Film
 from viz.movie.layout import lay_out
@@ -42,9 +42,9 @@ class Composer:
         self.panes = [[Pane(area.size, em, film.quality) for area in areas] for areas in layout.panes]
         for run, panes in zip(film.runs, self.panes, strict=False):
             for pane in panes:
-                pane.stage.shows_note, pane.stage.shows_status = "note" in film.parts, "status" in film.parts
+                pane.picture.shows_note, pane.picture.shows_status = "note" in film.parts, "status" in film.parts
                 peers = tuple(other for other in film.runs if other is not run)
-                pane.stage.load(run, film.view, peers=peers, schedule=film.schedule)
+                pane.picture.load(run, film.view, peers=peers, schedule=film.schedule)
         self._set_backdrop(None)
 
     def __enter__(self) -> Self:
@@ -61,10 +61,10 @@ class Composer:
         for heading, area in zip(self._headings, layout.headings, strict=True):
             pixels[area.pixels] = np.asarray(heading.image(time, film.schedule.end, self._paper).convert("RGBA"))
         for panes, areas in zip(self.panes, layout.panes, strict=True):
-            for pane, area, depth in zip(panes, areas, film.depths(time), strict=True):
-                pixels[area.pixels] = pane.image(time, depth)
+            for pane, area, perspective in zip(panes, areas, film.perspectives(time), strict=True):
+                pixels[area.pixels] = pane.image(time, perspective)
         if layout.graphs:
-            pixels[layout.graphs.pixels] = self._board.image(time)
+            pixels[layout.graphs.pixels] = self._chart_grid.image(time)
         return pixels
 
     def transparent_frame(self, time: float) -> Pixels:
@@ -85,10 +85,10 @@ class Composer:
         self._blank = np.full((film.size[1], film.size[0], 4), [*bytes.fromhex(self._paper[1:]), 255], dtype=np.uint8)
         for panes in self.panes:
             for pane in panes:
-                pane.stage.backdrop = colour
+                pane.picture.backdrop = colour
         if layout.graphs:
             run, *others = film.runs
             other = others[0] if others else None
             charts = charts_of(run, film.view.graphs[: layout.graph_count], other, other.title if other else "")
             theme = replace(self._theme, paper=self._paper)
-            self._board = Board(charts, theme, layout.graphs.size, layout.em, layout.graph_columns)
+            self._chart_grid = ChartGrid(charts, theme, layout.graphs.size, layout.em, layout.graph_columns)

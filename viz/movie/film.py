@@ -10,10 +10,10 @@ import numpy as np
 
 from physics.errors import InputError, InputWarning, listing, suggestion
 from physics.trajectory import Trajectory
-from scenes.cameras import Schedule
-from scenes.shot import ease
-from scenes.staging import staged
+from scenes.cameras.named import Schedule
+from scenes.cameras.shot import ease
 from scenes.view import SPEEDS, View, adjusted, camera_changes, view_of
+from scenes.viewing import viewed
 
 FILM_EXTENSIONS = (".mp4", ".gif", ".webm", ".png", ".glb")
 ARRANGEMENTS = ("2d", "3d", "both", "switch")
@@ -48,7 +48,7 @@ class Film:
     def time_of(self, frame: int) -> float:
         return self.schedule.start + frame * self.schedule.speed / self.fps
 
-    def depths(self, time: float) -> tuple[float, ...]:
+    def perspectives(self, time: float) -> tuple[float, ...]:
         """One for each picture of a run: 0 is the side view, and 1 the 3D view."""
         if self.arrangement != "switch":
             return {"2d": (0.0,), "3d": (1.0,), "both": (0.0, 1.0)}[self.arrangement]
@@ -75,7 +75,7 @@ def plan_film(
         raise TypeError("A film is made from a Trajectory; call physics.simulate on the scenario first.")
     settings, arrangement = _looked_at(view_of(trajectory.scenario), view, camera)
     for run in runs:
-        staged(run, settings)  # refuses a mode shape that the building does not have
+        viewed(run, settings)  # refuses a mode shape that the building does not have
     speed = settings.speed if speed is None else speed
     film = Film(
         runs,
@@ -101,7 +101,12 @@ def telling_moment(run: Trajectory) -> float:
         return float(run.debris.times[run.collapse.kinetic.argmax()])
     if run.rescue:
         return float(run.time[(run.robot.position[:, 2] >= 0.8 * run.robot.position[:, 2].max()).argmax()])
-    tilt, mast = (np.hypot(run.robot.values(f"{name}_x"), run.robot.values(f"{name}_y")) for name in ("tilt", "mast"))
+    tilt, mast = (
+        np.hypot(*(run.robot.values(f"{name}_{axis}") for axis in "xy"))
+        if f"{name}_x" in run.robot.signals
+        else np.zeros(1)
+        for name in ("tilt", "mast")
+    )
     if tilt.max() > _VISIBLE_TILT:
         return float(run.time[np.minimum(tilt, _FALLING_TILT).argmax()])
     return run.time_of_peak_drift or float(run.time[mast.argmax()]) or run.duration / 2

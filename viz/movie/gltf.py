@@ -12,7 +12,7 @@ from physics.progress import Progress
 from physics.units import Floats
 from scenes.model import Model
 from scenes.solid import Part, Solid
-from scenes.words import DISCLAIMER
+from scenes.text.words import DISCLAIMER
 from viz.movie.film import Film
 from viz.movie.glb import INDICES, VERTICES, Glb
 
@@ -51,7 +51,7 @@ def write_glb(film: Film, target: Path, progress: Progress) -> None:
         for solid, path in zip(solids, np.swapaxes(places, 0, 1), strict=True)
     ]
     glb.lists["nodes"][nodes[0]]["children"] = [writer.plaque(model)]
-    glb.add("scenes", name=f"{run.title}. {model.staging.note}.", nodes=[skeleton, *nodes, writer.camera(model)])
+    glb.add("scenes", name=f"{run.title}. {model.viewing.note}.", nodes=[skeleton, *nodes, writer.camera(model)])
     glb.add("animations", name=run.title, channels=writer.channels, samplers=writer.samplers)
     asset = {"version": "2.0", "generator": "quakerescue", "extras": {"note": DISCLAIMER}}
     with replacing(target) as temporary:

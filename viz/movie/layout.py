@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from scenes.graphs.board import LOWEST, NARROWEST
+from scenes.charts.grid import LOWEST, NARROWEST
 from viz.movie.film import Film
 
 _SMALLEST_TEXT = 11  # pixels
@@ -66,7 +66,7 @@ def lay_out(film: Film) -> Layout:
     return Layout(
         em,
         [top for top, _ in sides if headed],
-        [below.divided(len(film.depths(0)), gap) for _, below in sides],
+        [below.divided(len(film.perspectives(0)), gap) for _, below in sides],
         graphs if count else None,
         count,
         columns,

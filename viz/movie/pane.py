@@ -8,7 +8,7 @@ from PIL import Image
 from vtkmodules.util.numpy_support import numpy_to_vtk
 from vtkmodules.vtkRenderingCore import vtkRenderer, vtkRenderWindow
 
-from scenes.stage import Stage
+from scenes.picture import Picture
 from viz.machine import offscreen_opengl
 from viz.movie.shrinking import two_thirds
 
@@ -36,16 +36,16 @@ class Pane:
         self._window.SetSize(width, height)
         renderer = vtkRenderer()
         self._window.AddRenderer(renderer)
-        self.stage = Stage(renderer)
-        self.stage.shows_scenery = quality != "draft"
-        self.stage.text_size = round(em * scale)
+        self.picture = Picture(renderer)
+        self.picture.shows_scenery = quality != "draft"
+        self.picture.text_size = round(em * scale)
         self._pixels = np.zeros((height, width, 4), dtype=np.uint8)
         self._buffer = numpy_to_vtk(self._pixels.reshape(-1, 4))
         self._shrunk = np.zeros((size[1], size[0], 4), dtype=np.uint8)
 
-    def image(self, time: float, depth: float) -> NDArray[np.uint8]:
+    def image(self, time: float, perspective: float) -> NDArray[np.uint8]:
         """(height, width, 4), from the top. The next call draws over it."""
-        self.stage.show(time, depth)
+        self.picture.show(time, perspective)
         self._window.Render()
         height, width, _ = self._pixels.shape
         self._window.GetRGBACharPixelData(0, 0, width - 1, height - 1, 0, self._buffer, 0)

@@ -9,7 +9,7 @@ from pathlib import Path
 import av
 from av.video.reformatter import ColorRange, Colorspace, Interpolation, VideoReformatter
 
-from scenes.words import DISCLAIMER
+from scenes.text.words import DISCLAIMER
 from viz.movie.composer import Pixels
 from viz.movie.film import Film
 

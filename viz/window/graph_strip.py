@@ -6,10 +6,10 @@ from PySide6.QtCore import QPointF, QSize, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from scenes.graphs.board import LOWEST, NARROWEST, Board
-from scenes.graphs.catalogue import charts_of
-from scenes.graphs.chart import TIME, Chart
-from scenes.graphs.panel import Panel
+from scenes.charts.chart import TIME, Chart
+from scenes.charts.grid import LOWEST, NARROWEST, ChartGrid
+from scenes.charts.panel import Panel
+from scenes.subjects.graphs import charts_of
 from scenes.theme import THEMES
 from viz.window.model.edits import declared_for, pointed_at
 from viz.window.model.playback import Playback
@@ -25,8 +25,8 @@ class GraphStrip(QWidget):
         self._session, self._playback = session, playback
         self.em = 12
         self._charts: list[Chart] | None = None
-        self._board: Board | None = None
-        self._board_for: object = None
+        self._chart_grid: ChartGrid | None = None
+        self._chart_grid_for: object = None
         self._dragged: Panel | None = None
         self._graphs = session.view.graphs
         self.setAccessibleName("Graphs")
@@ -41,20 +41,20 @@ class GraphStrip(QWidget):
         return QSize(800, 17 * self.em)
 
     @property
-    def board(self) -> Board:
+    def chart_grid(self) -> ChartGrid:
         session, ratio = self._session, self.devicePixelRatioF()
         if self._charts is None:
             self._charts = charts_of(session.run, self._graphs, session.pinned)
-            if self._board and not self._board.replot(self._charts):
-                self._board = None
+            if self._chart_grid and not self._chart_grid.replot(self._charts):
+                self._chart_grid = None
         wanted = (self.size(), ratio, self.em, session.view.theme)
-        if self._board is None or self._board_for != wanted:
+        if self._chart_grid is None or self._chart_grid_for != wanted:
             columns, rows = self._grid()
             em = max(min(self.em, self.width() / columns / NARROWEST, self.height() / rows / LOWEST), _SMALLEST_TEXT)
             size = (math.ceil(self.width() * ratio), math.ceil(self.height() * ratio))
-            self._board = Board(self._charts, THEMES[session.view.theme], size, round(em * ratio), columns)
-            self._board_for = wanted
-        return self._board
+            self._chart_grid = ChartGrid(self._charts, THEMES[session.view.theme], size, round(em * ratio), columns)
+            self._chart_grid_for = wanted
+        return self._chart_grid
 
     def _grid(self) -> tuple[int, int]:
         count = len(self._graphs)
@@ -67,7 +67,7 @@ class GraphStrip(QWidget):
     def _run_changed(self, live: bool) -> None:
         self._charts = None
         if not live:  # during a drag the axes stay
-            self._board = None
+            self._chart_grid = None
         self.update()
 
     def _view_changed(self) -> None:
@@ -83,7 +83,7 @@ class GraphStrip(QWidget):
         self._make_room()
 
     def paintEvent(self, _event: QPaintEvent) -> None:
-        pixels = self.board.image(self._playback.time)
+        pixels = self.chart_grid.image(self._playback.time)
         with QPainter(self) as painter:
             painter.drawImage(0, 0, image_of(pixels, self.devicePixelRatioF()))
 
@@ -92,7 +92,7 @@ class GraphStrip(QWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
-            self._dragged = self.board.panel_at(*self._pixel(event.position()))
+            self._dragged = self.chart_grid.panel_at(*self._pixel(event.position()))
             self._set_from(event, live=True)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
@@ -103,15 +103,15 @@ class GraphStrip(QWidget):
         if self._dragged:
             return self._set_from(event, live=True)
         pixel = self._pixel(event.position())
-        panel = self.board.panel_at(*pixel)
-        probe = panel and self.board.probe(panel, *pixel)
+        panel = self.chart_grid.panel_at(*pixel)
+        probe = panel and self.chart_grid.probe(panel, *pixel)
         self.setCursor(Qt.CursorShape.PointingHandCursor if probe and probe.sets else Qt.CursorShape.ArrowCursor)
         return QToolTip.showText(event.globalPosition().toPoint(), tip(probe.reading if probe else ""), self)
 
     def _set_from(self, event: QMouseEvent, live: bool) -> None:
         if self._dragged is None:
             return
-        probe = self.board.probe(self._dragged, *self._pixel(event.position()))
+        probe = self.chart_grid.probe(self._dragged, *self._pixel(event.position()))
         if probe.sets == TIME:
             self._playback.seek(probe.value, hold=live)
         elif probe.sets:

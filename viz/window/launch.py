@@ -15,8 +15,8 @@ from physics.scenario import Scenario
 from physics.simulation import simulate_quietly
 from physics.storage import load
 from physics.trajectory import Trajectory
-from scenes.staging import staged
 from scenes.view import view_of
+from scenes.viewing import viewed
 from viz.machine import trying_the_display
 from viz.movie.film import one_of
 
@@ -37,7 +37,7 @@ def run_window(
     view_of(scenario)
     with trying_the_display():
         run = simulate_quietly(scenario, progress)
-        staged(run, view_of(scenario))
+        viewed(run, view_of(scenario))
         os.environ.setdefault("QT_API", "pyside6")
         from PySide6.QtCore import QEventLoop
         from PySide6.QtWidgets import QApplication

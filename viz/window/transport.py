@@ -5,8 +5,8 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QCheckBox, QToolTip, QWidget
 
-from physics.robots.path import Contact
-from scenes import words
+from physics.recording.path import Contact
+from scenes.text import words
 from scenes.theme import THEMES, Theme
 from scenes.view import USUAL_SPEEDS
 from viz.window.model.playback import Playback

@@ -6,8 +6,8 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QNativeGestureEvent, QWheelEve
 from PySide6.QtWidgets import QWidget
 from pyvistaqt import QtInteractor
 
-from scenes.shot import ease
-from scenes.stage import Stage
+from scenes.cameras.shot import ease
+from scenes.picture import Picture
 from scenes.view import FARTHEST_PAN, ZOOMS
 from viz.window.model.playback import Playback
 from viz.window.model.session import Session
@@ -24,7 +24,7 @@ class Viewport(QtInteractor):
     def __init__(self, session: Session, playback: Playback, parent: QWidget) -> None:
         super().__init__(parent, multi_samples=SAMPLES, auto_update=False, off_screen=False, lighting="none")
         self._session, self._playback = session, playback
-        self.stage = Stage(self.renderer)
+        self.picture = Picture(self.renderer)
         self.em = 12
         self._stale = True
         self._swung = float(session.view.mode == "3d")
@@ -74,11 +74,11 @@ class Viewport(QtInteractor):
         session = self._session
         if self._stale:
             self._stale = False
-            self.stage.load(session.run, session.view, pinned=session.pinned)
+            self.picture.load(session.run, session.view, pinned=session.pinned)
         natural = min(max(self.width(), 1.3 * self.height()) / 72, 1.5 * self.em)
         size = max(10, min(max(self.em, natural), self.height() / 22, self.width() / 34))
-        self.stage.text_size = round(size * self.devicePixelRatioF())
-        self.stage.show(self._playback.time, ease(self._swung))
+        self.picture.text_size = round(size * self.devicePixelRatioF())
+        self.picture.show(self._playback.time, ease(self._swung))
         super().paintGL()
         self.painted.emit()
 
@@ -120,7 +120,7 @@ class Viewport(QtInteractor):
         return "orbit" if self._session.view.mode == "3d" else "pan"
 
     def _orbit(self, moved: QPointF) -> None:
-        orbit, shot = self._session.view.orbit, self.stage.shot
+        orbit, shot = self._session.view.orbit, self.picture.shot
         rise = moved.y() * _DEGREES_A_PIXEL
         if shot and not self.swinging:  # no winding up against the ground or the zenith
             rise = min(max(rise, 1 - shot.elevation), 89 - shot.elevation)
@@ -128,7 +128,7 @@ class Viewport(QtInteractor):
         self._session.look({"orbit.turn": round(turn, 2), "orbit.tilt": round(min(max(orbit.tilt + rise, -90), 90), 2)})
 
     def _pan(self, moved: QPointF, zoom: float | None = None) -> None:
-        if (shot := self.stage.shot) is None:
+        if (shot := self.picture.shot) is None:
             return
         table = self._table()
         values = getattr(self._session.view, table).model_dump()

@@ -4,12 +4,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from physics.compiling import njit
-from physics.robots.path import Contact
+from physics.recording.path import Contact
 from physics.robots.rover.body import Body
 from physics.robots.rover.impulses import BRAKED, DRIVEN, FREE
-from physics.robots.rover.setting import TOUCHING, State, Surfaces
-from physics.robots.turning import Vector, axes_of, dot, into, out_of, vector
+from physics.robots.rover.state import TOUCHING, State, Surfaces
 from physics.units import GRAVITY, Floats
+from physics.vectors import Vector, axes_of, dot, into, out_of, vector
 
 # Where each quantity's columns begin. Forces are over the weight, and in the first plane's axes.
 CENTRE = 0

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from physics.compiling import njit
 from physics.motion import bulge, parabola
-from physics.robots.path import Contact
+from physics.recording.path import Contact
 from physics.robots.rover.body import Body
 from physics.robots.rover.history import (
     COLUMNS,
@@ -24,9 +24,9 @@ from physics.robots.rover.history import (
     wheels_down,
 )
 from physics.robots.rover.impulses import BRAKED, DRIVEN, FREE, resolve
-from physics.robots.rover.setting import TOUCHING, Driving, State, Surfaces
-from physics.robots.turning import Axes, Vector, axes_of, cross, dot, into, out_of, turn, unit, vector
+from physics.robots.rover.state import TOUCHING, Driving, State, Surfaces
 from physics.units import GRAVITY, Floats
+from physics.vectors import Axes, Vector, axes_of, cross, dot, into, out_of, turn, unit, vector
 
 _STILL, _SLIPPING = 3e-7, 2e-4  # m/s
 _FINER_AT_AN_IMPACT = 8  # an impact is placed only to within a step

@@ -41,15 +41,15 @@ def test_switching_to_3d_and_back_keeps_the_time_each_camera_and_the_picture(use
 
 def test_the_side_view_pans_and_zooms_but_never_turns_and_one_key_reframes(user):
     viewport, framed = user.window.viewport, user.scene()
-    before = viewport.stage.shot
+    before = viewport.picture.shot
     user.drag(viewport, (300, 200), (400, 200))
     user.scene()
-    assert before.aim[0] - viewport.stage.shot.aim[0] == pytest.approx(100 * before.extent / viewport.height(), 1e-3)
+    assert before.aim[0] - viewport.picture.shot.aim[0] == pytest.approx(100 * before.extent / viewport.height(), 1e-3)
     place, no_button = QPointF(200, 200), Qt.MouseButton.NoButton
     wheel = QWheelEvent(place, place, QPoint(), QPoint(0, 240), no_button, PLAIN, Qt.ScrollPhase.NoScrollPhase, False)
     QApplication.sendEvent(viewport, wheel)
     user.scene()
-    shot = viewport.stage.shot
+    shot = viewport.picture.shot
     assert (shot.azimuth, shot.elevation, shot.extent) == (0, 0, pytest.approx(before.extent / 1.15**2, 1e-3))
     for key in ("W", "Q", "3", "R"):  # VTK's own keys do nothing
         user.key(key)
@@ -73,13 +73,13 @@ def test_keys_work_wherever_the_focus_is_outside_a_text_field(user):
 
 
 def test_a_drag_redraws_as_it_moves_keeps_the_time_and_is_one_step_to_undo(user):
-    slider, before, axes = user.field("ground.pga").slider, user.scene(), user.window.graphs.board
+    slider, before, axes = user.field("ground.pga").slider, user.scene(), user.window.graphs.chart_grid
     user.drag(slider, (30, 8), (40, 8), (12, 8), release=False)
     assert user.session.run.scenario.ground.pga < 0.05
     assert differing(before, user.scene()) > 0.005
-    assert user.window.graphs.board is axes
+    assert user.window.graphs.chart_grid is axes
     QTest.mouseRelease(slider, LEFT, PLAIN, QPoint(12, 8))
-    assert user.window.graphs.board is not axes
+    assert user.window.graphs.chart_grid is not axes
     user.key("Ctrl+Z")
     assert np.array_equal(user.scene(), before)
     assert (user.window.playback.time, user.session.can_undo) == (9.0, False)
@@ -144,7 +144,7 @@ def test_graphs_are_controls(user):
     graphs = user.window.graphs
 
     def place(panel, value):
-        return float(graphs.board.panels[panel].fields[0].x.pixels(value)), 90
+        return float(graphs.chart_grid.panels[panel].fields[0].x.pixels(value)), 90
 
     user.drag(graphs, place(0, 2), place(0, 15))
     assert user.window.playback.time == pytest.approx(15, abs=0.1)

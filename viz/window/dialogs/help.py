@@ -6,7 +6,7 @@ from importlib import metadata
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
 
-from scenes.words import DISCLAIMER
+from scenes.text.words import DISCLAIMER
 from viz.window.widgets import STRETCH, button, column, label, row
 
 _OTHER_KEYS = {

@@ -10,8 +10,8 @@ from physics.errors import InputError, sentence_for
 from physics.ground.records.reading import read_quietly
 from physics.ground.records.record import Record
 from physics.ground.records.units import UNITS
-from scenes.graphs.board import Board
-from scenes.graphs.records import record_charts
+from scenes.charts.grid import ChartGrid
+from scenes.charts.records import record_charts
 from scenes.theme import Theme
 from viz.window.model.edits import typed_number
 from viz.window.model.worker import Worker
@@ -44,8 +44,8 @@ class _Preview(QWidget):
             if self.record:
                 size = (round(self.width() * ratio), round(self.height() * ratio))
                 charts = record_charts(self.record, integrals=False)[:3]
-                board = Board(charts, self._theme, size, round(self.fontInfo().pixelSize() * ratio))
-                painter.drawImage(0, 0, image_of(board.image(None), ratio))
+                chart_grid = ChartGrid(charts, self._theme, size, round(self.fontInfo().pixelSize() * ratio))
+                painter.drawImage(0, 0, image_of(chart_grid.image(None), ratio))
 
 
 class DetailsDialog(QDialog):

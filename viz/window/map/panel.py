@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QComboBox, QGridLayout, QWidget
 
 from physics.parameters import Declaration
 from scenes.study.measures import usual_measure
-from scenes.words import name_and_unit
+from scenes.text.words import name_and_unit
 from viz.window.map.picture import MapPicture
 from viz.window.model.playback import Playback
 from viz.window.model.session import Session

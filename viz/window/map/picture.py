@@ -10,11 +10,11 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 
 from physics.scenario import values_of
-from scenes.graphs.board import POINTS_PER_INCH
-from scenes.graphs.chart import Chart, Dot
-from scenes.graphs.flat_map import FlatMap
-from scenes.graphs.pen import Pen
-from scenes.graphs.surface import Surface, clearest_angles
+from scenes.charts.chart import Chart, Dot
+from scenes.charts.flat_map import FlatMap
+from scenes.charts.grid import POINTS_PER_INCH
+from scenes.charts.painter import Painter
+from scenes.charts.surface import Surface, clearest_angles
 from scenes.study.maps import maps, reading_at
 from scenes.theme import THEMES
 from viz.window.model.edits import in_force
@@ -60,7 +60,7 @@ class MapPicture(QWidget):
             chart = replace(self._chart, plots=(replace(plot, marks=(*plot.marks, *here)),))
             self._drawing = Surface(chart, box, em, *self._angles) if view.mode == "3d" else FlatMap(chart, box, em)
             renderer = RendererAgg(*size, POINTS_PER_INCH)
-            self._drawing.draw(Pen(renderer, THEMES[view.theme], em))
+            self._drawing.draw(Painter(renderer, THEMES[view.theme], em))
             self._pixels, self._drawn_for = np.array(renderer.buffer_rgba()), wanted
         return self._drawing
 

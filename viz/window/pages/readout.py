@@ -4,9 +4,9 @@ from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QWidget
 
-from scenes import words
-from scenes.figures import figure_of
-from scenes.findings import findings
+from scenes.robots import presenter_of
+from scenes.subjects.findings import findings
+from scenes.text import words
 from scenes.theme import THEMES
 from viz.window.model.playback import Playback
 from viz.window.model.session import Session
@@ -37,16 +37,16 @@ class Readout(QWidget):
         """Name, value and colour."""
         run, theme = self._session.run, THEMES[self._session.view.theme]
         if run is not self._described:
-            self._described, self._figure = run, figure_of(run.scenario)
-            self._headline = next(iter(self._figure.findings(run).items()))
+            self._described, self._presenter = run, presenter_of(run.scenario)
+            self._headline = next(iter(self._presenter.findings(run).items()))
         instant = run.at(self._playback.time)
         state, colour = words.status(instant, theme)
         x, y = instant.drifts[run.structure.roof]
         drift = words.length((x * x + y * y) ** 0.5, run.summary.peak_roof_drift_m)
         return [
-            ("Robot", f"{state}, {self._figure.reading(instant)}", colour),
+            ("Robot", f"{state}, {self._presenter.reading(instant)}", colour),
             ("Roof drift", drift, theme.roof),
-            (*self._headline, theme.danger if self._figure.falls_short(run) else theme.limit),
+            (*self._headline, theme.danger if self._presenter.falls_short(run) else theme.limit),
         ]
 
     def minimumSizeHint(self) -> QSize:

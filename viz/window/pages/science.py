@@ -10,8 +10,8 @@ from PySide6.QtCore import QTimer, QUrl
 from PySide6.QtGui import QImage, QShowEvent, QTextDocument
 from PySide6.QtWidgets import QTextBrowser
 
-from scenes.prose import Equation, Heading
-from scenes.science import science_of
+from scenes.subjects.science import science_of
+from scenes.text.prose import Equation, Heading
 from scenes.theme import THEMES
 from viz.window.model.session import Session
 

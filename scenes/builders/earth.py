@@ -1,0 +1,149 @@
+"""The ground in section, and the fixed ruler that it moves against."""
+
+from collections.abc import Hashable
+
+import numpy as np
+
+from physics.units import Floats
+from scenes.builders.builder import Builder
+from scenes.cameras.shot import ease
+from scenes.geometry import mesh
+from scenes.geometry.mesh import Mesh
+from scenes.overlays.stickers import Label
+from scenes.solid import Order, Skin, Solid
+from scenes.text import words
+from scenes.theme import mix
+from scenes.viewing import Pose, Viewing
+
+_SOIL_SHARE = 0.78  # of the section's depth; the rest is rock
+_FAR = 20_000.0
+
+
+def front_edge(viewing: Viewing, perspective: float) -> float:
+    """Where the land is cut off. The cut slides out of sight as the view gains depth, unless it shows soil."""
+    if viewing.has_soil:
+        return -viewing.yard_depth
+    return -viewing.yard_depth - 2 * viewing.size * perspective**2 if perspective < 0.8 else -_FAR
+
+
+class EarthBuilder(Builder):
+    def __init__(self) -> None:
+        self._section = Solid("section", Order.SECTION)
+        self._hatching = Solid("hatching", Order.MARKINGS, line_weight=0.8)
+        self._ruler, self._pointer = Solid("ruler", Order.MARKINGS), Solid("pointer", Order.OVER)
+        self.solids = (self._section, self._hatching, self._ruler, self._pointer)
+
+    def design(self) -> Hashable:
+        return self.viewing.size, self.viewing.has_soil
+
+    @property
+    def _tick(self) -> float:
+        return min((step for step in (1, 2, 5, 10, 20, 50) if step >= self.viewing.size / 18), default=100)
+
+    def build(self) -> None:
+        viewing, theme = self.viewing, self.viewing.theme
+        deep = viewing.section_depth
+        soil = deep * (_SOIL_SHARE if viewing.has_soil else 1)
+        # In stretches, since one triangle from horizon to horizon would lose its depth to rounding.
+        outward = np.geomspace(viewing.size, _FAR, 12)
+        along = np.outer([*-outward[::-1], *outward], (1, 0, 0))
+        layers = [
+            mesh.sheet([along + np.array([0, 0, z]) for z in levels], colour)
+            for levels, colour in (((-soil, 0), theme.soil), ((-deep, -soil), theme.rock))
+        ]
+        self._section.load(mesh.join(layers).without_edges())
+        lines = self._hatch(soil, deep)
+        # Soil shears most near the rock, like the first mode of the layer.
+        weights = np.cos(np.pi / 2 * np.clip(-lines.points[:, 2] / soil, 0, 1))
+        self._hatching.load(lines, skin=Skin(np.tile([0, 1], (len(weights), 1)), weights))
+        tick, long = self._tick, viewing.size * 0.017
+        marks: list[list[tuple[float, float, float]]] = [
+            [
+                (x * tick / 10, 0, 0),
+                (x * tick / 10, 0, -long * (1 if x % 10 == 0 else 0.65 if x % 5 == 0 else 0.35)),
+            ]
+            for x in range(-20, 21)
+        ]
+        marks.append([(-2 * tick, 0, 0), (2 * tick, 0, 0)])
+        self._ruler.load(mesh.segments(marks, theme.ink))
+        corners = np.array([[(0, 0, 0), (0.55, 0, 1.3), (-0.55, 0, 1.3)]]) * long
+        self._pointer.load(mesh.faces(corners, mix(theme.ground, theme.ink, 0.3)).unlit().without_edges())
+
+    def _hatch(self, soil: float, deep: float) -> Mesh:
+        theme, size = self.viewing.theme, self.viewing.size
+        pale, spacing = mix(theme.soil, theme.ground, 0.55), size / 30
+        places = np.arange(-260, 261)[:, None, None] * (spacing, 0, 0)
+        parts = [mesh.segments([[(-300 * spacing, 0, z), (300 * spacing, 0, z)] for z in (0, -soil)], theme.ground)]
+        if not self.viewing.has_soil:
+            return mesh.join([mesh.segments(places + np.array([(0, 0, 0), (-soil, 0, -soil)]), pale), *parts])
+        levels = np.linspace(0, -soil, 7)
+        uprights = np.stack([np.outer(ends, (0, 0, 1)) for ends in (levels[:-1], levels[1:])], axis=1)
+        rock = np.array([(0, 0, -soil), (soil - deep, 0, -deep)])
+        hatch = [
+            mesh.segments(places[::2, None] + uprights, pale),
+            mesh.segments(places + rock, mix(theme.rock, theme.muted, 0.6)),
+        ]
+        return mesh.join([*hatch, *parts])
+
+    def _ruler_place(self, pose: Pose) -> tuple[Floats, Floats]:
+        """Under the section in the side view; in 3D it lies on the ground in front of the building."""
+        viewing = self.viewing
+        share = 0.0 if viewing.has_soil else ease(pose.perspective)
+        place = np.array(
+            [0, -viewing.yard_depth + share * 1.1, -viewing.section_depth * (1 - share) + share * pose.ground[2]]
+        )
+        return place, mesh.rotation(0, -90 * share)
+
+    def show(self, pose: Pose) -> None:
+        viewing, perspective = self.viewing, pose.perspective
+        front = front_edge(viewing, perspective)
+        visible = front > -_FAR
+        # In 3D the rock goes down for ever, so that the land has no floating edge.
+        points = self._section.mesh.points.copy()
+        points[len(points) // 2 : -len(points) // 4, 2] -= 30 * viewing.size * perspective**2
+        self._section.reshape(points)
+        self._section.show(perspective, (0, front, pose.ground[2]), visible=visible)
+        self._hatching.bend(np.array([pose.instant.rock - pose.ground, (0, 0, 0)]) * (1, 0, 0))
+        self._hatching.show(perspective, (pose.ground[0], front, pose.ground[2]), visible=visible)
+        place, turn = self._ruler_place(pose)
+        shown = (
+            viewing.view.layers.grid
+            and not viewing.view.mode_shape
+            and viewing.camera_at(perspective) not in ("follow", "rubble")
+        )
+        self._ruler.show(perspective, place, turn, visible=shown)
+        self._pointer.show(
+            perspective,
+            place + pose.instant.rock * (1, 0, 0),
+            turn,
+            visible=shown and not (viewing.is_near(1) and perspective > 0),
+        )
+
+    def labels(self, pose: Pose) -> list[Label]:
+        viewing, theme = self.viewing, self.viewing.theme
+        labels = []
+        if self._pointer.visible:
+            place, turn = self._ruler_place(pose)
+            name = "rock" if viewing.has_soil else "ground"
+            moved, widest = (
+                f"{name} {words.length(x, viewing.ground_reach, signed=True)}"
+                for x in (pose.instant.rock[0], viewing.ground_reach)
+            )
+            labels.append(
+                Label(
+                    moved,
+                    theme.ground,
+                    place + turn @ (0, 0, -0.02 * viewing.size),
+                    ((0, -1), (1, -1)),
+                    widest,
+                )
+            )
+            end = place + turn @ (2 * self._tick, 0, -0.01 * viewing.size)
+            labels.append(Label(f"fixed ruler, {4 * self._tick:g} m", theme.muted, end, ((1, -0.6),)))
+        if viewing.has_soil:
+            soil = viewing.trajectory.scenario.soil
+            text = f"soft soil, {soil.thickness:g} m (not to scale)"
+            labels.append(
+                Label(text, theme.ground, np.array([0, -viewing.yard_depth, -0.4 * viewing.section_depth]), ((0, 0),))
+            )
+        return labels

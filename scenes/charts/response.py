@@ -1,0 +1,99 @@
+"""How the building answers each frequency: its resonance curve, and the shaking's response spectrum."""
+
+import numpy as np
+
+from physics.building.parameters import TunedMass
+from physics.building.structure import assemble
+from physics.ground.shaking import GROUND_KINDS
+from physics.ground.spectrum import peak_displacements
+from physics.trajectory import Trajectory
+from physics.units import GRAVITY, Floats
+from scenes.charts.chart import Chart, Curve, Dot, Mark, Plot, Scale, reach, upright
+from scenes.charts.histories import along, main_direction
+from scenes.text import words
+
+_TALLEST_PEAK = 120.0  # an undamped peak has no top
+_SPECTRUM_WORK = 1e8  # samples times periods
+
+
+def resonance_or_spectrum(run: Trajectory) -> Chart:
+    return resonance(run) if GROUND_KINDS[run.scenario.ground.kind].tone else spectrum(run)
+
+
+def resonance(run: Trajectory) -> Chart:
+    scenario, structure = run.scenario, run.structure
+    tone = GROUND_KINDS[scenario.ground.kind].tone
+
+    def frequency(time: float) -> float:
+        return float(tone(scenario.ground.frequency, time / run.duration)) if tone else 1.0
+
+    natural = 1 / structure.periods
+    shown = np.append(natural, [frequency(0), frequency(run.duration)])
+    low, high = min(0.2, shown.min() / 1.5), max(10.0, 1.3 * shown.max())
+    # More points round each peak, or a lightly damped one would be missed.
+    near = np.geomspace(1e-3, 0.1, 12 if len(natural) < 12 else 3)
+    peaks = np.outer(natural, np.concatenate([1 - near, [1], 1 + near]))
+    frequencies = np.unique(np.concatenate([np.geomspace(low, high, 200), peaks.ravel(), shown]))
+    gain = structure.resonance(frequencies)
+    curves = [Curve("roof", frequencies, gain, weight=1.2, main=True)]
+    if scenario.soil.thickness:
+        soil = np.abs(scenario.soil.transfer(frequencies))
+        curves.append(Curve("ground", frequencies, soil, "soil over rock", 0.8))
+    top = min(reach(*(curve.y for curve in curves), least=2, room=1.18), _TALLEST_PEAK)
+
+    without: tuple[Mark, ...] = ()
+    if structure.has_tuned_mass:
+        bare = assemble(scenario.building, scenario.isolator, TunedMass())
+        around, first = np.union1d(frequencies, 1 / bare.periods), 1 / bare.periods[:1]
+        tallest = float(bare.resonance(first)[0])
+        top = min(max(top, 1.18 * tallest), 1.8 * top)  # the whole of that peak would flatten the split one
+        note = Dot("muted", first[0], min(tallest, top), f"no damper: {_factor(tallest)}")
+        without = (Curve("muted", around, bare.resonance(around), weight=0.8, dashed=True), note)
+
+    def marker(time: float) -> tuple[Mark, ...]:
+        now = frequency(time)
+        height = float(np.interp(now, frequencies, gain))
+        return upright("ground", now), Dot("ground", now, min(height, top), f"{now:.3g} Hz: {_factor(height)}", True)
+
+    sweeps = frequency(0) != frequency(run.duration)
+    still = marker(0) if tone and not sweeps else ()
+    plot = Plot(
+        Scale("Drift ÷ ground", "", 0, top), (*curves, *still, *without), marker if sweeps else lambda _time: ()
+    )
+    yields = structure.plastic_stiffness.any()
+    title = "Resonance curve" + (", linearised" if yields else "")
+    return Chart(title, Scale("Frequency", "Hz", low, high, log=True, sets="ground.frequency"), (plot,))
+
+
+def _factor(gain: float) -> str:
+    return f"×{words.significant(gain)}" if gain < 1e5 else "no limit"
+
+
+def spectrum(run: Trajectory) -> Chart:
+    damping, direction = run.scenario.building.damping, main_direction(run.roof_drift)
+    first = float(run.structure.periods[0])
+    low, high = min(0.05, first / 1.5), max(5.0, 1.5 * first)
+    count = int(np.clip(_SPECTRUM_WORK / len(run.surface.acceleration), 30, 140))
+    periods = np.union1d(np.geomspace(low, high, count), run.structure.periods[:3].clip(low))
+
+    def accelerations(ground: Floats, dt: float) -> Floats:
+        omegas = 2 * np.pi / periods
+        return omegas**2 * peak_displacements(ground[:, :2] @ direction, dt, omegas, damping) / GRAVITY
+
+    soil = run.rock is not run.surface
+    surface = accelerations(run.surface.acceleration, run.surface.dt)
+    curves = [Curve("ground", periods, surface, "on the soil" * soil, 1.2, main=True)]
+    if soil:
+        rock = accelerations(run.rock.acceleration, run.rock.dt)
+        curves.append(Curve("muted", periods, rock, "on rock", 0.8, dashed=True))
+    height = float(np.interp(first, periods, surface))
+    marks: list[Mark] = [*curves, upright("roof", first)]
+    marks += [Dot("roof", mode, np.interp(mode, periods, surface)) for mode in run.structure.periods[1:3]]
+    marks.append(Dot("roof", first, height, f"{first:.3g} s: {words.in_g(height)}", main=True))
+    scale = Scale("Pseudo-accel.", "g", 0, reach(*(curve.y for curve in curves), least=0.01, room=1.2))
+    sets = "isolator.period" if run.structure.isolated else "building.period"
+    return Chart(
+        f"Spectrum, {100 * damping:.3g}%{along(direction) or ' damped'}",
+        Scale("Period", "s", low, high, log=True, sets=sets),
+        (Plot(scale, tuple(marks)),),
+    )

@@ -1,1 +1,0 @@
-"""The graphs. Each is a function from a run to a `Chart`, which is plain data; a `Board` draws charts."""

@@ -1,0 +1,1 @@
+"""What lies flat over a picture: labels, legends, the close-up's gauges and a film's heading."""

@@ -1,0 +1,134 @@
+"""The rover's presenter."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from typing import Any, ClassVar
+
+import numpy as np
+
+from physics.robots.rover.body import WHEELS
+from physics.robots.rover.parameters import Rover
+from physics.trajectory import Instant, Trajectory
+from physics.units import Floats
+from scenes.charts import rover, slope
+from scenes.charts.chart import Chart
+from scenes.robots.presenter import Gauge, Presenter, Shape, Signals
+from scenes.robots.rover_shape import rover_shape
+from scenes.text import words
+from scenes.text.prose import Block, Equation, Heading
+from scenes.theme import Theme
+
+
+class RoverPresenter(Presenter):
+    graphs: ClassVar[tuple[str, ...]] = ("drift", "resonance", "grip", "slope")
+    camera = "overview"
+    shows_forces = True
+    robot: Rover
+
+    def __init__(self, robot: Rover) -> None:
+        super().__init__(robot)
+        self.height = 1.7 * robot.com_height + 0.42 * robot.wheelbase
+        if robot.mast.length:
+            self.height = robot.mast_foot + robot.mast.length + 0.08 * robot.wheelbase
+        self.size = max(1.5 * robot.wheelbase, 1.3 * robot.track, self.height)
+
+    @property
+    def proportions(self) -> Any:
+        return self.robot.wheelbase, self.robot.track, self.robot.com_height, self.robot.mast.length
+
+    def shape(self, theme: Theme) -> Shape:
+        return rover_shape(theme, self.robot, self.height)
+
+    def corners(self) -> Floats | None:
+        robot = self.robot
+        return np.array([(x * robot.wheelbase, y * robot.track, z) for z in (0, robot.mast_foot) for x, y in WHEELS])
+
+    def eye(self, signals: Signals) -> tuple[float, float, float]:
+        return 0.4 * self.robot.wheelbase + signals.get("mast_x", 0), signals.get("mast_y", 0), 0.95 * self.height
+
+    def gauge(self, instant: Instant, peak_demand: float) -> Gauge:
+        return replace(super().gauge(instant, peak_demand), name=self.robot.place)
+
+    def charts(self) -> Mapping[str, Callable[[Trajectory], Chart]]:
+        own = {"tilt": rover.tilt, "regimes": rover.regimes, "travel": rover.travel, "mast": rover.mast}
+        return own | {"slope": slope.slope}
+
+    def findings(self, run: Trajectory) -> dict[str, str]:
+        summary = run.summary
+        rows = {"Climb limit": words.climb_limit(run.climb)}
+        rows["Limit when shaken"] = f"{summary.climb_limit_shaken_deg:.1f}°"
+        if summary.climb_outcome and summary.climbed_m is not None:
+            rows["On the slope"], rows["Way gained"] = summary.climb_outcome, words.length(summary.climbed_m)
+        if summary.peak_mast_deflection_m is not None:
+            rows["Mast's swing"] = words.length(summary.peak_mast_deflection_m)
+        return rows
+
+    def falls_short(self, run: Trajectory) -> bool:
+        return not run.climb.possible
+
+    def science(self, run: Trajectory) -> Iterator[Block]:
+        for section in (_sliding, _rocking, _rubble, _mast):
+            yield from section(run)
+        yield Heading("What the rover leaves out")
+        yield (
+            "It is a rigid box. Its wheels touch at points, and have no mass, tyres or suspension, so it lands without "
+            "a bounce; a real one would bounce. It does not steer."
+        )
+        yield "The slope is one even slab. The mast bends only a little, and its weight does not soften it."
+
+
+def _sliding(run: Trajectory) -> Iterator[Block]:
+    peak, friction = run.summary.peak_floor_acceleration_g, run.scenario.robot.friction
+    yield Heading("A robot on a shaking floor")
+    yield "Only friction carries the robot along with its floor. It grips while"
+    yield Equation(r"|a_g + \ddot{x}| \leq \mu g")
+    relation = ">" if peak > friction else r"\leq"
+    yield Equation(rf"\mathrm{{peak}}\ {peak:.3g}\,g\ {relation}\ {friction:.3g}\,g")
+    yield "Beyond that it slides, until it has caught up with the floor and friction can hold it again."
+    if run.ground.acceleration[:, 2].any():
+        yield "This ground also moves up and down, which adds to g and takes from it, and so moves the limit."
+
+
+def _rocking(run: Trajectory) -> Iterator[Block]:
+    robot = run.rover
+    base, height = min(robot.wheelbase, robot.track), robot.whole_com_height
+    lifts = robot.friction > base / 2 / height
+    yield Heading("Rocking")
+    yield "Friction pushes at the wheels, below the centre of mass. Over the narrower base b, a wheel lifts at"
+    yield Equation(
+        rf"\dfrac{{a}}{{g}} = \dfrac{{b}}{{2h}} = \dfrac{{{base:g}}}{{2 \times {height:.3g}}} = {base / 2 / height:.3g}"
+    )
+    yield (
+        f"{'This friction can push that hard' if lifts else 'This robot slides before that'}. "
+        "Lifting is not toppling: each landing takes energy away, and the floor may even catch a robot that has "
+        "leant past its balance."
+    )
+
+
+def _mast(run: Trajectory) -> Iterator[Block]:
+    if frequency := run.summary.mast_frequency_hz:
+        yield Heading("A flexible mast")
+        yield f"The mast is one more spring and mass, which rings at {frequency:.3g} Hz and pushes back on the robot."
+        yield "Input shaping gives each command in two halves, so that the second cancels the first's swing. They are"
+        yield Equation(rf"\dfrac{{1}}{{2f}} = {0.5 / frequency:.3g}\ \mathrm{{s\ apart}}")
+
+
+def _rubble(run: Trajectory) -> Iterator[Block]:
+    robot, climb = run.rover, run.climb
+    yield Heading("Climbing rubble")
+    yield "On too steep a slope the wheels spin, or the centre of mass passes behind the rear axle and the robot tips."
+    if robot.drive.wheels == "all":
+        yield Equation(rf"\arctan\,\mu = \arctan\,{robot.friction:g} = {climb.grip_deg:.1f}°")
+    else:
+        sign = "+" if robot.drive.wheels == "front" else "-"
+        yield Equation(rf"\arctan\dfrac{{\mu b}}{{2(b {sign} \mu h)}} = {climb.grip_deg:.1f}°")
+    fraction = rf"\dfrac{{{robot.wheelbase:g}}}{{2 \times {robot.whole_com_height:.3g}}}"
+    yield Equation(rf"\arctan\dfrac{{b}}{{2h}} = \arctan{fraction} = {climb.tipping_deg:.1f}°")
+    yield (
+        f"b is the wheelbase, and h the centre of mass's height. The smaller angle rules, here that of "
+        f"{words.ruling_limit(climb)}, so the robot {'can' if climb.possible else 'cannot'} climb {climb.slope_deg:g}°."
+    )
+    yield (
+        "Shaking leans gravity, as if the slope were steeper. Under this shaking the robot is secure only up to "
+        f"{run.summary.climb_limit_shaken_deg:.1f}°; on more, each jolt makes it slip downhill or lift a wheel."
+    )

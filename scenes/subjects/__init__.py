@@ -1,0 +1,1 @@
+"""What a run is about, and what is said and charted of it."""

@@ -1,0 +1,102 @@
+"""The science, as headings, paragraphs and equations with the present run's values in them."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from physics.building.structure import storey_stiffnesses
+from physics.ground.shaking import GROUND_KINDS
+from physics.rubble.collapse import LAWS
+from physics.trajectory import Trajectory
+from scenes.robots import presenter_of
+from scenes.text import words
+from scenes.text.prose import Block, Equation, Heading
+
+
+def science_of(run: Trajectory) -> list[Block]:
+    """It opens with what the camera looks at."""
+    presenter = presenter_of(run.scenario)
+    building, robot = [*_building(run), *_additions(run)], list(presenter.science(run))
+    return [
+        *_column(run),
+        *(building + robot if presenter.camera == "overview" else robot + building),
+        *_SIMPLIFICATIONS,
+    ]
+
+
+def _building(run: Trajectory) -> Iterator[Block]:
+    scenario = run.scenario
+    period, damping = storey_stiffnesses(scenario.building)[1], scenario.building.damping
+    yield Heading("A building is a spring and a mass")
+    yield (
+        "The roof is the mass, and the columns are the spring. When the ground accelerates, the roof lags behind it "
+        "by the drift x, and damping ζ drains the sway."
+    )
+    yield Equation(r"\ddot{x} + 2\zeta\omega_n\dot{x} + \omega_n^2 x = -a_g")
+    yield Equation(rf"\omega_n = \dfrac{{2\pi}}{{{period:.3g}\ \mathrm{{s}}}},\quad \zeta = {damping:.3g}")
+    yield "Under steady shaking at r times the natural frequency, the drift is the ground's movement times"
+    yield Equation(r"\dfrac{r^2}{\sqrt{(1 - r^2)^2 + (2\zeta r)^2}}")
+    if GROUND_KINDS[scenario.ground.kind].tone and len(run.structure.masses) == 1:
+        frequency = scenario.ground.frequency
+        ratio, gain = frequency * run.structure.periods[0], run.structure.resonance(np.array([frequency]))[0]
+        factor = f"{gain:.3g}" if gain < 1000 else f"{gain:.0f}" if gain < 1e5 else r"\infty"
+        yield Equation(rf"= {factor}\quad \mathrm{{at}}\ \ r = {ratio:.3g}")
+    yield "Near r = 1 each push adds to the last, and only damping sets a limit, of about 1/2ζ. That is resonance."
+
+
+def _additions(run: Trajectory) -> Iterator[Block]:
+    scenario, structure = run.scenario, run.structure
+    if scenario.building.storeys > 1:
+        periods = ", ".join(f"{period:.3g}" for period in structure.periods[:3])
+        yield Heading("Many storeys, many modes")
+        yield f"Each mode is such a spring and mass, with its own shape. The longest periods are {periods} s."
+    if ductilities := run.summary.storey_ductilities:
+        yield Heading("Yielding")
+        yield "Past its strength a storey bends for good, and turns energy into heat. Its ductility is"
+        yield Equation(rf"\dfrac{{x_\mathrm{{peak}}}}{{x_\mathrm{{yield}}}} = {words.significant(max(ductilities))}")
+    if structure.isolated:
+        yield Heading("Base isolation")
+        yield f"Soft bearings lengthen the period to {structure.periods[0]:.3g} s, where most earthquakes are weak."
+    if structure.has_tuned_mass:
+        yield Heading("A tuned mass")
+        yield "It splits one peak into two. For a mass ratio m in the mode, Den Hartog's tuning levels them:"
+        yield Equation(r"\dfrac{f_d}{f_n} = \dfrac{1}{1 + m}")
+    if scenario.soil.thickness:
+        soil = scenario.soil
+        yield Heading("Soft soil")
+        yield "A layer of thickness H, in which shear waves travel at V, resonates at"
+        fraction = rf"\dfrac{{{soil.speed:g}}}{{4 \times {soil.thickness:g}}}"
+        yield Equation(rf"\dfrac{{V}}{{4H}} = {fraction} = {soil.frequency:.3g}\ \mathrm{{Hz}}")
+
+
+def _column(run: Trajectory) -> Iterator[Block]:
+    if collapse := run.collapse:
+        column = run.scenario.rubble.column
+        low, high, power = next(iter(LAWS[column.setting].values()))
+        yield Heading("A column collapses")
+        yield (
+            "How far a dry column spreads depends on little but its aspect ratio a, its height over its half-width. "
+            "A squat one sheds only its flanks; a tall one falls, and then flows outwards. Experiments give"
+        )
+        yield Equation(rf"\Delta L/L_0 \approx \min({low:g}\,a,\ {high:g}\,a^{{{power:.2g}}})")
+        yield Equation(
+            rf"\mathrm{{here}}\ {collapse.runout / collapse.half_width:.2f}\ \ \mathrm{{at}}\ a = {collapse.aspect:.2g}"
+        )
+        yield (
+            "A liquid between the grains holds them together, by the Bond number times a grain's weight, and its "
+            "viscosity slows them. Both shorten the runout, and enough cohesion lets the column stand."
+        )
+
+
+_SIMPLIFICATIONS: tuple[Block, ...] = (
+    Heading("Honest simplifications"),
+    "Floors are rigid and stay level, and the building does not twist. Columns do not stretch, so vertical shaking "
+    "reaches every floor unchanged.",
+    "A storey yields along two straight lines, in x and y separately, and never weakens with wear. Collapse means "
+    "only that P-delta has won; nothing after it is computed.",
+    "Bearings do not lift, heat up or hit a stop. The soil is one linear layer on rigid rock: it does not soften or "
+    "liquefy, and the building does not act back on it.",
+    "A robot is too light to move the building, and does not hit its walls and columns.",
+    "Only the drift is drawn larger than true. Slip and every number are as computed.",
+    Heading(words.DISCLAIMER),
+)
