@@ -1,5 +1,6 @@
 """Guided experiments. Each is a TOML file: two scenes, a question, and a result to fill in from their runs."""
 
+import math
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,11 +13,12 @@ from physics.storage import DEFAULT_PRESET, load, preset_files
 from physics.trajectory import Trajectory
 from scenes.view import view_of
 from viz.lessons.quantities import Quantity, quantity
+from viz.lessons.telling import telling_time
 
 FORMAT = 1
 _PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 _TEXTS = ("title", "introduction", "question", "measure", "result")
-_KEYS = (*_TEXTS, "scenario", "before", "after", "choices", "compare")
+_KEYS = (*_TEXTS, "scenario", "before", "after", "choices", "compare", "watch")
 
 
 @dataclass(frozen=True)
@@ -30,11 +32,15 @@ class Lesson:
     before: Scenario
     after: Scenario
     compare: bool
+    watch: float | None  # s of the second run to play before the answer
 
     def right_choice(self, before: Trajectory, after: Trajectory) -> int:
         """The runs decide it; the file only draws the lines between the choices."""
         value = self.measure.value(before, after)
         return next((index for index, (_, most) in enumerate(self.choices) if value <= most), len(self.choices) - 1)
+
+    def answer_time(self, after: Trajectory) -> float:
+        return telling_time(self.measure, after) if self.watch is None else min(self.watch, after.duration)
 
     def result_of(self, before: Trajectory, after: Trajectory) -> str:
         return _PLACEHOLDER.sub(lambda match: quantity(match[1]).text(before, after), self.result)
@@ -72,12 +78,15 @@ def _lesson(tables: dict[str, Any], folder: Path) -> Lesson:
         quantity(name)
     if not isinstance(compare := tables.get("compare", True), bool):
         raise InputError("compare is neither true nor false; give one of those, without quotes.")
+    watch = tables.get("watch")
+    if watch is not None and not (type(watch) in (int, float) and 0 <= watch < math.inf):
+        raise InputError("watch is not a time; give the seconds to play before the answer, as in watch = 5.")
     source = str(tables.get("scenario", DEFAULT_PRESET))
     named = source.lower() in preset_files() or source.lower().startswith("catalogue:")
     base = load(source if named else folder / source)
     before, after = (_scene(base, tables, name, folder) for name in ("before", "after"))
     choices = _choices(tables.get("choices"))
-    return Lesson(title, introduction, question, choices, quantity(measure), result, before, after, compare)
+    return Lesson(title, introduction, question, choices, quantity(measure), result, before, after, compare, watch)
 
 
 def _scene(base: Scenario, tables: dict[str, Any], name: str, folder: Path) -> Scenario:

@@ -10,6 +10,7 @@ _TICK = 15  # ms
 
 class Playback(QObject):
     moved = Signal()
+    ended = Signal()  # it has played to the end, and stops or loops
     switched = Signal()  # between playing and paused
 
     def __init__(self, duration: float) -> None:
@@ -60,7 +61,9 @@ class Playback(QObject):
         if self._held:
             return
         time = self.reach(time)
-        if time >= self.duration and not self.loops:
-            self.pause()
+        if time >= self.duration:
+            self.ended.emit()
+            if not self.loops:
+                self.pause()
         self.time = time % self.duration if self.loops else min(time, self.duration)
         self.moved.emit()

@@ -18,7 +18,7 @@ class PagePanel(QWidget):
         super().__init__()
         self.readout, self.summaries = Readout(session, playback), Summaries(session)
         self.science, self.checks = Science(session), Checks(session)
-        self.experiments = Experiments(session, may_discard)
+        self.experiments = Experiments(session, playback, may_discard)
         self.tabs = QTabWidget(documentMode=True)
         self.tabs.tabBar().setDrawBase(False)
         self.tabs.tabBar().setAccessibleName("Pages")
