@@ -10,7 +10,7 @@ run: .venv/for-running
 	$(BIN)/quakerescue $(ARGS)
 
 test: .venv/for-testing
-	@sh .ci/system-libraries xvfb xdotool
+	@sh .ci/system-libraries xvfb xdotool openbox weston
 	@$(MAKE) --no-print-directory --jobs=2 test-core test-viz
 
 test-core:
@@ -24,7 +24,7 @@ test-viz:
 	$(BIN)/pytest --quiet --ignore=tests/physics --ignore=tests/scenes
 
 release-check: .venv/for-testing
-	@sh .ci/system-libraries git xvfb xauth xdotool
+	@sh .ci/system-libraries git xvfb xauth xdotool openbox weston
 	PYTHONPATH=. $(ON_A_SCREEN) $(BIN)/python tests/release_check.py
 
 screenshots: .venv/for-testing

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, Signal
+from PySide6.QtCore import QByteArray, QSettings, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QAbstractButton, QDialog, QMainWindow, QSplitter, QWidget
 
@@ -19,13 +19,13 @@ from viz.window.model.playback import Playback
 from viz.window.model.session import Session
 from viz.window.model.steering import Steering
 from viz.window.pages.panel import PagePanel
+from viz.window.placement import desktop_of, place
 from viz.window.style import apply_style
 from viz.window.transport import Transport
 from viz.window.view_bar import ViewBar
 from viz.window.viewport import Viewport
 from viz.window.widgets import Banner, Fold, column, holding, scrolling
 
-_LARGEST_AT_FIRST = QSize(1760, 1020)
 _PRESENTING = 1.35  # times the usual text
 _CONTROLS, _PAGES, _GRAPHS = 22, 25, 17  # the panels' first sizes, in text sizes
 _ROOMY = 135  # text sizes across, from which the map fits beside all the panels
@@ -61,7 +61,7 @@ class MainWindow(QMainWindow):
 
     @property
     def em(self) -> int:
-        usual = 12 if self.screen().availableGeometry().width() < 1700 else 14
+        usual = 12 if desktop_of(self).width() < 1700 else 14
         return round(usual * _PRESENTING) if self.presenting else usual
 
     def _lay_out(self) -> None:
@@ -99,7 +99,6 @@ class MainWindow(QMainWindow):
         self.controls.preset_chosen.connect(self.documents.open_preset)
         self.controls.record_wanted.connect(lambda: self.documents.choose_file("Open a record"))
         self.controls.storeys_wanted.connect(self.edit_storeys)
-        self.pages.experiments.scene_set.connect(self.playback.play)
         self.pages.experiments.file_wanted.connect(lambda: self.documents.choose_file("Open a lesson"))
 
     def _follow_the_run(self) -> None:
@@ -201,12 +200,10 @@ class MainWindow(QMainWindow):
 
     def _restore(self) -> None:
         settings = self._settings
-        geometry = settings.value("geometry")
-        if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
-            self.resize(self.screen().availableGeometry().size().boundedTo(_LARGEST_AT_FIRST))
+        as_it_was = place(self, settings.value("geometry"))
         self._share_out()
         for name, splitter in self._splitters.items():
-            if isinstance(state := settings.value(f"splitter/{name}"), QByteArray):
+            if as_it_was and isinstance(state := settings.value(f"splitter/{name}"), QByteArray):
                 splitter.restoreState(state)
         for key, fold in self._folds().items():
             fold.set_open(bool(settings.value(key, fold.is_open, bool)))

@@ -3,6 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt, QVariantAnimation, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QNativeGestureEvent, QWheelEvent
+from PySide6.QtOpenGL import QOpenGLFramebufferObject
 from PySide6.QtWidgets import QWidget
 from pyvistaqt import QtInteractor
 
@@ -66,6 +67,13 @@ class Viewport(QtInteractor):
 
     def _redraw(self) -> None:
         self.update()
+
+    def initializeGL(self) -> None:
+        """VTK asks the bound framebuffer for its colour depth, and under Wayland Qt has bound none yet."""
+        stand_in = QOpenGLFramebufferObject(1, 1)
+        stand_in.bind()
+        super().initializeGL()
+        stand_in.release()
 
     def paintGL(self) -> None:
         """Loading waits for the paint, so that a burst of changes costs one."""

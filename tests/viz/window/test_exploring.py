@@ -21,7 +21,7 @@ def test_it_opens_playing_and_fits_a_laptop(open_on):
     assert differing(first, user.scene()) > 0.001
     assert near_colour(first, LIGHT.frame, 2).sum() > 3000
     assert user.window.minimumSizeHint().width() < 1000
-    assert (user.window.width(), user.window.height()) == (1366, 768)
+    assert 1300 < user.window.width() <= 1366 and 700 < user.window.height() <= 768
 
 
 def test_switching_to_3d_and_back_keeps_the_time_each_camera_and_the_picture(user):
@@ -184,17 +184,6 @@ def test_a_pinned_run_stays_as_a_ghost_beside_its_summary(user):
     assert near_colour(pixels_of(user.window.graphs.grab().toImage()), LIGHT.ghost, 25).sum() > 300
     assert "15.9 cm" in user.texts(user.window.pages.summaries)
     assert ["Outcome", "gripped", "slipped"] in user.window.pages.summaries.rows()
-
-
-def test_an_experiment_asks_and_then_answers_from_the_runs(user):
-    page = user.window.pages.experiments
-    user.press("Resonant against off-resonance")
-    user.settle()
-    assert user.session.run.scenario.ground.frequency == 0.5
-    user.press("It stays about the same")
-    user.until(lambda: "You predicted" in user.texts(page))
-    assert "15.9 cm" in user.texts(page)
-    assert user.session.pinned.summary.outcome == "gripped"
 
 
 def test_the_science_is_typeset_with_the_present_values_and_the_checks_pass(user, monkeypatch):

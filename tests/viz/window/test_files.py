@@ -38,7 +38,7 @@ def test_a_saved_scenario_opens_with_its_view_and_is_listed_as_recent(user, open
     named(again, "mine.toml")
     again.key("Ctrl+O")
     again.window.playback.pause()
-    again.window.resize(1366, 768)
+    again.window.resize(user.window.size())
     again.settle()
     again.window.playback.seek(9)
     assert np.array_equal(again.scene(), seen)
