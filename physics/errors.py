@@ -2,7 +2,6 @@
 
 import difflib
 import errno
-import math
 import reprlib
 from collections.abc import Iterable
 from contextlib import suppress
@@ -44,8 +43,7 @@ def as_number(name: str, given: object) -> float:
     """Of any numeric type, or written as text."""
     if not isinstance(given, bool):
         with suppress(TypeError, ValueError, OverflowError):
-            if not math.isnan(number := float(given)):  # type: ignore[arg-type]
-                return number
+            return float(given)  # type: ignore[arg-type]
     raise wrong_kind(name, given, "give one number")
 
 

@@ -201,10 +201,11 @@ def partial_folder(target: Path) -> Iterator[Path]:
     folder = target.with_name(prefix + secrets.token_hex(4))
     try:
         folder.mkdir()
-        with _claim(folder):
-            yield folder
     except PermissionError:
         raise InputError(f"The folder {target.parent} cannot be written to; choose another.") from None
+    try:
+        with _claim(folder):
+            yield folder
     finally:
         shutil.rmtree(folder, ignore_errors=True)
 

@@ -1,5 +1,6 @@
 """The public way to draw a run."""
 
+import math
 from typing import TYPE_CHECKING, Literal
 
 from physics.errors import as_number, wrong_kind
@@ -36,5 +37,7 @@ class Scene:
 
     def show(self, time: float) -> None:
         """Pose everything as it is `time` seconds into the run."""
-        self._picture.show(as_number("The time", time), self._perspective)
+        if math.isnan(time := as_number("The time", time)):
+            raise wrong_kind("The time", time, "give one in seconds")
+        self._picture.show(time, self._perspective)
         self._plotter.render()
