@@ -1,5 +1,6 @@
 """Model checks: the same ones that `quakerescue check` and the tests run."""
 
+from collections import Counter
 from html import escape
 
 from PySide6.QtGui import QShowEvent
@@ -20,6 +21,7 @@ class Checks(QWidget):
         super().__init__()
         self._session, self._worker = session, Worker(self)
         self.results: list[Result] = []
+        self._reasons: list[str] = []
         self.tally, self._list = label(role="strong", wraps=True), QTextBrowser()
         self._list.setAccessibleName("Results of the model checks")
         purpose = "Each runs the real solver, and compares it with a closed form or a conserved quantity."
@@ -30,12 +32,17 @@ class Checks(QWidget):
             self._run_next()
 
     def _run_next(self) -> None:
-        done, passed = len(self.results), sum(result.passed for result in self.results)
+        done, passed = len(self.results) + len(self._reasons), sum(result.passed for result in self.results)
         if done == len(_QUICK):
-            self.tally.setText(f"{passed} of {done} passed.")
+            left_out = [f"{count} could not be run. {reason}" for reason, count in Counter(self._reasons).items()]
+            self.tally.setText(" ".join([f"{passed} of {len(self.results)} passed.", *left_out]))
             return
         self.tally.setText(f"Running check {done + 1} of {len(_QUICK)}…")
-        self._worker.submit(_QUICK[done].run, self._add, lambda error: self.tally.setText(sentence_for(error)))
+        self._worker.submit(_QUICK[done].run, self._add, self._leave_out)
+
+    def _leave_out(self, error: Exception) -> None:
+        self._reasons.append(sentence_for(error))
+        self._run_next()
 
     def _add(self, result: Result) -> None:
         self.results.append(result)
