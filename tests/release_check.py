@@ -1,5 +1,6 @@
 """`make release-check`: installs the last commit as a user would, and runs every command of the manual in full.
 
+It then runs the tests with the lowest version of every dependency, and what needs no MuJoCo without it.
 Each install is made read-only, and works in a folder with spaces and accents in its name. It needs a display.
 """
 
@@ -9,10 +10,14 @@ import subprocess
 import sys
 import tempfile
 import time
+import tomllib
 from pathlib import Path
 
 import manual
-from support import ROOT
+from packaging.requirements import Requirement
+from support import DATA, ROOT
+
+from physics.installed import OLDEST_TRUE_MUJOCO
 
 # Root writes to read-only folders unless it gives that up.
 AS_A_USER = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
@@ -23,9 +28,24 @@ def quietly(*arguments, **options):
     subprocess.run(list(map(str, arguments)), check=True, stdout=subprocess.DEVNULL, **options)
 
 
+def lowest_versions():
+    """A pin at each lower bound. MuJoCo's is the oldest that passes the checks."""
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    lines = [*project["dependencies"], *(line for extra in project["optional-dependencies"].values() for line in extra)]
+    pins = {
+        own.name: bound.version for own in map(Requirement, lines) for bound in own.specifier if bound.operator == ">="
+    }
+    pins["mujoco"] = ".".join(map(str, OLDEST_TRUE_MUJOCO))
+    return [f"{name}=={version}" for name, version in pins.items()]
+
+
+def pip(folder, *arguments):
+    quietly(folder / "bin/python", "-m", "pip", "--quiet", *arguments)
+
+
 def installed(folder, requirement):
     quietly(sys.executable, "-m", "venv", folder)
-    quietly(folder / "bin/python", "-m", "pip", "install", "--quiet", "-c", ROOT / "constraints.txt", requirement)
+    pip(folder, "install", "-c", ROOT / "constraints.txt", requirement)
     quietly("chmod", "-R", "a-w", folder)
     if not subprocess.run([*AS_A_USER, "touch", folder / "written"], stderr=subprocess.DEVNULL).returncode:
         sys.exit(f"{folder} could not be made read-only.")
@@ -65,6 +85,21 @@ def works(program, arguments, folder, home):
     return good
 
 
+def works_at_the_lowest_versions(top, wheel, folder, home):
+    """Parallel studies and the window have failed there while all else worked, so it takes the whole suite."""
+    lowest, pins = top / "lowest", top / "lowest.txt"
+    pins.write_text("\n".join(lowest_versions()))
+    quietly(sys.executable, "-m", "venv", lowest)
+    pip(lowest, "install", "-c", pins, f"{wheel}[test,cluster,seismic]")
+    environment = os.environ | {"QUAKERESCUE_DATA": str(DATA), "PYTHONPATH": str(top / "clone")}
+    tests = subprocess.run([lowest / "bin/python", "-m", "pytest", "--quiet"], cwd=top / "clone", env=environment)
+    results = [tests.returncode == 0, works(lowest / "bin/quakerescue", [], folder, home)]
+    print("Without MuJoCo: what needs no contact engine.", flush=True)
+    pip(lowest, "uninstall", "--yes", "mujoco")
+    lines = ("check", "simulate collapse", "picture rocking -o rocking.png", "resonant")
+    return results + [works(lowest / "bin/quakerescue", line.split(), folder, home) for line in lines]
+
+
 def main(top):
     folder, home = top / "Séisme à Nîmes", top / "home of Zoë"
     for own in (folder, home):
@@ -73,14 +108,16 @@ def main(top):
     quietly("git", "clone", "--quiet", ROOT, top / "clone")
     quietly(sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps", "--wheel-dir", top, top / "clone")
     print("From a wheel: every command.", flush=True)
-    program = installed(top / "from a whéel", next(top.glob("*.whl")))
+    program = installed(top / "from a whéel", wheel := next(top.glob("*.whl")))
     results = [works(program, arguments, folder, home) for arguments in manual.commands()]
     print("From a git URL, with a read-only home too: one command of each kind, shortened.", flush=True)
     program = installed(top / "from git", f"git+{ROOT.as_uri()}")
     (home := top / "read-only home").mkdir(0o555)
     kinds = {"" if manual.opens_the_window(words) else words[0]: words for words in reversed(manual.commands())}
     results += [works(program, manual.shortened(arguments), folder, home) for arguments in kinds.values()]
-    print(f"{sum(results)} of {len(results)} commands work.")
+    print("With the lowest versions: the tests, and the window.", flush=True)
+    results += works_at_the_lowest_versions(top, wheel, folder, top / "home of Zoë")
+    print(f"{sum(results)} of {len(results)} work.")
     return not all(results)
 
 

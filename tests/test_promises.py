@@ -51,7 +51,7 @@ def test_what_is_public_has_a_docstring_and_types():
     assert [name for name, value in RECORDER["PUBLIC"].items() if not vars(value).get("__doc__", value.__doc__)] == []
     for name, function in RECORDER["CALLED"].items():
         assert {*inspect.signature(function).parameters, "return"} - {"self"} == set(function.__annotations__), name
-    assert all((ROOT / package / "py.typed").exists() for package in ("physics", "scenes", "viz"))
+    assert all((ROOT / package / "py.typed").exists() for package in ("physics", "quakerescue", "scenes", "viz"))
 
 
 def test_every_preset_has_been_saved():
