@@ -25,7 +25,7 @@ class Sticker:
         self.actor.SetTexture(texture)
         self._image: Image.Image | None = None
         self.hide()
-        renderer.AddViewBuilder(self.actor)
+        renderer.AddViewProp(self.actor)
 
     def show(self, image: Image.Image, left: float, bottom: float) -> Rectangle:
         if image is not self._image:
