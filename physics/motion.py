@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from physics.compiling import njit
+from physics.compiling import helper, kernel
 from physics.units import Floats
 
 
@@ -61,19 +61,19 @@ def subdivide(samples: Floats, parts: int) -> Floats:
     return fine
 
 
-@njit(error_model="numpy", inline="always")
+@helper(inline="llvm")
 def bulge(acceleration: Floats, velocity: Floats, dt: float, step: int, axis: int) -> float:
     """How far the middle of a step's parabola lies from the straight line between its ends."""
     mean = (velocity[step + 1, axis] - velocity[step, axis]) * (1 / dt)
     return 1.5 * (mean - 0.5 * (acceleration[step, axis] + acceleration[step + 1, axis]))
 
 
-@njit()
+@helper()
 def parabola(start: float, end: float, middle_bulge: float, fraction: float) -> float:
     return start + fraction * (end - start + 4 * middle_bulge * (1 - fraction))
 
 
-@njit()
+@helper()
 def _raise_peak(peak: float, values: Floats, step: int, bulge_x: float, bulge_y: float) -> float:
     """`peak`, raised to the largest horizontal magnitude within one step."""
     x0, y0, x1, y1 = values[step, 0], values[step, 1], values[step + 1, 0], values[step + 1, 1]
@@ -86,7 +86,7 @@ def _raise_peak(peak: float, values: Floats, step: int, bulge_x: float, bulge_y:
     return peak
 
 
-@njit()
+@kernel()
 def peak_acceleration(acceleration: Floats, velocity: Floats, dt: float) -> float:
     peak = 0.0
     for step in range(len(acceleration) - 1):
@@ -95,7 +95,7 @@ def peak_acceleration(acceleration: Floats, velocity: Floats, dt: float) -> floa
     return peak
 
 
-@njit()
+@kernel()
 def peak_displacement(displacement: Floats, velocity: Floats, dt: float) -> float:
     """The largest horizontal magnitude, between the samples too."""
     peak = 0.0

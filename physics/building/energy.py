@@ -11,7 +11,7 @@ import numpy as np
 
 from physics.building.structure import Structure
 from physics.building.sway import Sway
-from physics.compiling import njit
+from physics.compiling import checkpoint, kernel
 from physics.motion import Motion
 from physics.units import Floats
 
@@ -42,7 +42,8 @@ def energy_of(structure: Structure, ground: Motion, sway: Sway) -> Energy:
         if sway.plastic_force is not None and structure.plastic_stiffness[level] > 0:
             strain += _squared(sway.plastic_force[level]) / (2 * structure.plastic_stiffness[level])
     axes = 2 if ground.acceleration[:, 1].any() else 1
-    supplied, damped = _work(
+    supplied, damped = np.zeros(samples), np.zeros(samples)
+    _work(
         ground.acceleration,
         ground.dt,
         structure.masses,
@@ -50,6 +51,9 @@ def energy_of(structure: Structure, ground: Motion, sway: Sway) -> Energy:
         sway.velocity,
         sway.acceleration,
         axes,
+        supplied,
+        damped,
+        np.empty((2, len(structure.masses))),
     )
     return Energy(supplied, kinetic, strain, damped, np.zeros(samples) if sway.dissipated is None else sway.dissipated)
 
@@ -58,7 +62,7 @@ def _squared(vectors: Floats) -> Floats:
     return vectors[:, 0] ** 2 + vectors[:, 1] ** 2
 
 
-@njit(fastmath=True)
+@kernel(fastmath=True)
 def _work(
     ground: Floats,
     dt: float,
@@ -67,14 +71,17 @@ def _work(
     velocity: Floats,
     acceleration: Floats,
     axes: int,
-) -> tuple[Floats, Floats]:
+    supplied: Floats,
+    damped: Floats,
+    speeds: Floats,
+) -> None:
     """The work of the ground's push and of the damping, by Simpson's rule."""
     levels, samples = len(masses), len(ground)
-    supplied, damped = np.zeros(samples), np.zeros(samples)
-    middle, end = np.empty(levels), np.empty(levels)
+    middle, end = speeds[0], speeds[1]
     for axis in range(axes):
         power_in = power_out = total_in = total_out = 0.0
         for step in range(1, samples):
+            checkpoint(axis * samples + step, axes * samples, levels * levels)
             before, after = ground[step - 1, axis], ground[step, axis]
             middle_in = end_in = middle_out = end_out = 0.0
             for i in range(levels):
@@ -95,4 +102,3 @@ def _work(
             supplied[step] += total_in
             damped[step] += total_out
             power_in, power_out = end_in, end_out
-    return supplied, damped

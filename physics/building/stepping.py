@@ -8,11 +8,10 @@ and γ = ½: explicit in f, so yielding needs no iteration, and implicit in C, s
 
 import numpy as np
 
-from physics.compiling import njit
+from physics.compiling import checkpoint, kernel
 from physics.units import Floats
 
 
-@njit(fastmath=True, error_model="numpy")
 def step_chain(
     ground: Floats,
     dt: float,
@@ -32,16 +31,36 @@ def step_chain(
     elements' force as one array (4, levels, samples, 2), the energy lost to yielding (samples,), and the number
     of samples up to a collapse (0 if there is none).
     """
+    history, dissipated = np.zeros((4, len(masses), len(ground), 2)), np.zeros(len(ground))
+    links = (springs, plastic_stiffness, plastic_limit, 1 / np.maximum(plastic_stiffness, 1e-100), collapse_drifts)
+    state = np.zeros((7, 2, len(masses)))
+    standing = _step(ground, dt, parts, masses, links, velocity_update, on_bearings, axes, state, history, dissipated)
+    return history, dissipated, standing
+
+
+@kernel(fastmath=True)
+def _step(
+    ground: Floats,
+    dt: float,
+    parts: int,
+    masses: Floats,
+    links: tuple[Floats, Floats, Floats, Floats, Floats],
+    velocity_update: Floats,
+    on_bearings: bool,
+    axes: int,
+    state: Floats,
+    history: Floats,
+    dissipated: Floats,
+) -> int:
     samples, levels, h = len(ground), len(masses), dt / parts
-    history, dissipated = np.zeros((4, levels, samples, 2)), np.zeros(samples)
-    u, v, a = np.zeros((2, levels)), np.zeros((2, levels)), np.zeros((2, levels))
-    plastic, drift = np.zeros((2, levels)), np.zeros((2, levels))
-    momentum, half = np.zeros(levels), np.zeros((2, levels))
-    compliance = 1 / np.maximum(plastic_stiffness, 1e-100)
+    springs, plastic_stiffness, plastic_limit, compliance, collapse_drifts = links
+    u, v, a, plastic, drift, half, momentum = state[0], state[1], state[2], state[3], state[4], state[5], state[6, 0]
     for axis in range(axes):
-        a[axis] = -ground[0, axis]
+        for i in range(levels):
+            a[axis, i] = -ground[0, axis]
     lost = 0.0
     for sample in range(1, samples):
+        checkpoint(sample, samples, parts * (levels + 8) ** 2 // 2)
         for part in range(1, parts + 1):
             for axis in range(axes):
                 below = 0.0
@@ -82,5 +101,5 @@ def step_chain(
                 collapsed |= abs(drift[axis, i]) > collapse_drifts[i]
         dissipated[sample] = lost
         if collapsed:
-            return history, dissipated, sample + 1
-    return history, dissipated, 0
+            return sample + 1
+    return 0

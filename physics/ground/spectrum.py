@@ -7,14 +7,14 @@ pseudo-velocity is ωD and the pseudo-acceleration ω²D.
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from physics.compiling import njit
+from physics.compiling import checkpoint, helper, kernel
 from physics.errors import InputError, as_number, as_word
 from physics.files import PathLike
 from physics.ground.given import as_record
 from physics.ground.records.record import Channel, Record
-from physics.oscillator import advance, step_matrix
+from physics.oscillator import advance, step_matrices
 from physics.units import GRAVITY, Floats
 
 SHORTEST_PERIOD, LONGEST_PERIOD = 0.001, 1000.0
@@ -73,28 +73,36 @@ def peak_displacements(ground: Floats, dt: float, omegas: Floats, damping: float
     """Step all oscillators together at the record's own step, then search finely where a peak could hide."""
     ground = np.require(ground, requirements=["C", "W"])
     stretch = 4 * max(8, len(ground) // 4096)
-    starts, peaks = _survey(ground, dt, omegas, float(damping), stretch)
-    return _refine(ground, dt, omegas, float(damping), stretch, starts, peaks)
+    count, firsts = len(omegas), np.arange(0, max(len(ground) - 1, 1), stretch)
+    entries = step_matrices(omegas, damping, np.full(count, float(dt))).reshape(count, 8).T.copy()
+    starts, peaks = np.empty((len(firsts), 2, count)), np.empty((len(firsts), count))
+    _survey(np.append(ground, np.zeros(3)), entries, stretch, np.zeros((3, count)), starts, peaks)
+    size, parts = np.abs(ground), (omegas * dt / _FINE_ANGLE).astype(np.int64) + 1
+    strongest = np.maximum(np.maximum.reduceat(size, firsts), size[np.minimum(firsts + stretch, len(size) - 1)])
+    result = peaks.max(axis=0)
+    _refine(
+        ground, dt, omegas, parts, step_matrices(omegas, damping, dt / parts), stretch, strongest, starts, peaks, result
+    )
+    return result
 
 
-@njit(fastmath=True)
-def _survey(ground: Floats, dt: float, omegas: Floats, damping: float, stretch: int) -> tuple[Floats, Floats]:
-    """For each stretch of samples and each oscillator: the state at its start, and the largest sampled |x|."""
-    count, stretches = len(omegas), (len(ground) - 2) // stretch + 1
-    m = np.empty((8, count))
-    for k in range(count):
-        m[:, k] = step_matrix(omegas[k], damping, dt).ravel()
+@kernel(fastmath=True)
+def _survey(padded: Floats, m: Floats, stretch: int, state: Floats, starts: Floats, peaks: Floats) -> None:
+    """For each stretch of samples and each oscillator: the state at its start, and the largest sampled |x|.
+
+    `padded` is the record and three zeros, and `m` (8, oscillators) the entries of the step's matrices.
+    """
+    (stretches, count), steps = peaks.shape, len(padded) - 4
     xx, xv, xs, xe, vx, vv, vs, ve = m[0], m[1], m[2], m[3], m[4], m[5], m[6], m[7]
-    padded = np.concatenate((ground, np.zeros(3)))
-    x, v, peak = np.zeros(count), np.zeros(count), np.zeros(count)
-    starts, peaks = np.empty((stretches, 2, count)), np.empty((stretches, count))
+    x, v, peak = state[0], state[1], state[2]
     for index in range(stretches):
+        checkpoint(index, stretches, stretch * count)
         for k in range(count):
             starts[index, 0, k], starts[index, 1, k], peak[k] = x[k], v[k], abs(x[k])
-        for step in range(index * stretch, min((index + 1) * stretch, len(ground) - 1), 4):
+        for step in range(index * stretch, min((index + 1) * stretch, steps), 4):
             # Four steps at a time stay in the registers. Those past the record's end do not count.
             a0, a1, a2, a3, a4 = padded[step], padded[step + 1], padded[step + 2], padded[step + 3], padded[step + 4]
-            left = len(ground) - 1 - step
+            left = steps - step
             for k in range(count):  # innermost, so that the compiler steps several oscillators at once
                 row_x, row_v = (xx[k], xv[k], xs[k], xe[k]), (vx[k], vv[k], vs[k], ve[k])
                 x1, v1 = _dot(row_x, x[k], v[k], a0, a1), _dot(row_v, x[k], v[k], a0, a1)
@@ -105,33 +113,39 @@ def _survey(ground: Floats, dt: float, omegas: Floats, damping: float, stretch: 
                 x[k], v[k], peak[k] = x4, v4, most
         for k in range(count):
             peaks[index, k] = peak[k]
-    return starts, peaks
 
 
-@njit(fastmath=True, inline="always")
+@helper(fastmath=True, inline="llvm")
 def _dot(row: tuple[float, float, float, float], x: float, v: float, start: float, end: float) -> float:
     return row[0] * x + row[1] * v + row[2] * start + row[3] * end
 
 
-@njit(fastmath=True)
+@kernel(fastmath=True)
 def _refine(
-    ground: Floats, dt: float, omegas: Floats, damping: float, stretch: int, starts: Floats, peaks: Floats
-) -> Floats:
-    strongest = np.array([np.abs(ground[i * stretch : (i + 1) * stretch + 1]).max() for i in range(len(peaks))])
-    result = np.empty(len(omegas))
-    for k, omega in enumerate(omegas):
-        parts = int(omega * dt / _FINE_ANGLE) + 1
-        matrix = step_matrix(omega, damping, dt / parts)
+    ground: Floats,
+    dt: float,
+    omegas: Floats,
+    divisions: NDArray[np.int64],
+    matrices: Floats,
+    stretch: int,
+    strongest: Floats,
+    starts: Floats,
+    peaks: Floats,
+    result: Floats,
+) -> None:
+    """Raises `result` from the sampled peaks to the true ones. `strongest` is the ground's peak in each stretch."""
+    for k in range(len(omegas)):
+        omega, parts, matrix, best = omegas[k], divisions[k], matrices[k], result[k]
         # Between samples |x| can exceed them by its own swing, and by what the ground's push adds.
         swing = 1 / np.cos(min(omega * dt / 2, 1.1))
         push = min(dt * dt / 8, 0.5 / omega**2)
-        best = peaks[:, k].max()
         for index in range(len(peaks)):
             x, v = starts[index, 0, k], starts[index, 1, k]
             # Near two samples a cycle, they may all fall beside the peaks; the velocity then shows the swing.
             ringing = 1.5 * abs(v) / omega * (omega * dt > 2.2)
             if max(peaks[index, k] * swing, ringing) + strongest[index] * push <= best:
                 continue
+            checkpoint(k * len(peaks) + index, len(omegas) * len(peaks), 5 * parts * stretch)
             for step in range(index * stretch, min((index + 1) * stretch, len(ground) - 1)):
                 rise = (ground[step + 1] - ground[step]) / parts
                 for part in range(parts):
@@ -141,10 +155,9 @@ def _refine(
                         best = max(best, abs(_turning_point(x, v, x1, v1, dt / parts)))
                     x, v = x1, v1
         result[k] = best
-    return result
 
 
-@njit()
+@helper(fastmath=True)
 def _turning_point(x0: float, v0: float, x1: float, v1: float, dt: float) -> float:
     """The cubic through both states, taken where the velocity changes sign."""
     b, c = 3 * (x1 - x0) - dt * (2 * v0 + v1), dt * (v0 + v1) - 2 * (x1 - x0)

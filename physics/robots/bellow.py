@@ -12,13 +12,14 @@ from typing import Annotated, Any, ClassVar, Literal
 
 import numpy as np
 
+from physics.compiling import checkpoint, helper, kernel
 from physics.parameters import Parameter
 from physics.recording.path import BodyPath, Contact
 from physics.robots.footing import Footing
 from physics.robots.history import OWN, SLID, STATE, box, path_of
 from physics.robots.robot import Friction, Kind, Robot
 from physics.robots.sliding import friction_step
-from physics.robots.stepping import Floor, compiled, floor_of, gravity_at
+from physics.robots.stepping import Floor, blank_history, floor_of, gravity_at
 from physics.units import Floats
 
 SQUASHED, STRETCHED = -0.04, 0.16  # m: its two stops
@@ -85,7 +86,9 @@ def ride(robot: Bellow, footing: Footing, start: float = 0.0) -> BodyPath:
     floor = floor_of(footing.motion, min(1e-4, 0.02 / rate))
     plant = (robot.mass, robot.damping, robot.stiffness, robot.stiffening, robot.area, robot.friction)
     aim = (robot.target, robot.swing, 2 * math.pi * robot.frequency, robot.pressure, robot.observer)
-    history, blind = (_push(floor, plant, aim, _CONTROLS.index(how), start) for how in (robot.control, "open-loop"))
+    history, blind = blank_history(floor, OWN + 4), blank_history(floor, OWN + 4)
+    _push(history, floor, plant, aim, _CONTROLS.index(robot.control), start)
+    _push(blind, floor, plant, aim, _CONTROLS.index("open-loop"), start)
     pressure, target, disturbance, estimate = history.T[OWN:]
     signals = {"stroke": ("m", history[:, 0]), "pressure": ("pa", pressure), "disturbance": ("n", disturbance)}
     results = {}
@@ -96,20 +99,23 @@ def ride(robot: Bellow, footing: Footing, start: float = 0.0) -> BodyPath:
     return path_of(robot, footing, history, signals, hull=box(0.05, 0.056, 0.06), results=results)
 
 
-@compiled
+@helper()
 def _target(time: float, middle: float, swing: float, omega: float) -> float:
     rise = min(time / _RISE, 1.0)
     return rise**3 * (10 + rise * (6 * rise - 15)) * (middle + swing * np.sin(omega * time))
 
 
-@compiled
-def _push(floor: Floor, plant: tuple[float, ...], aim: tuple[float, ...], control: int, x: float) -> Floats:
+@kernel()
+def _push(
+    history: Floats, floor: Floor, plant: tuple[float, ...], aim: tuple[float, ...], control: int, x: float
+) -> None:
     (mass, damping, stiffness, stiffening, area, friction), (middle, swing, omega, pressure, observer) = plant, aim
-    history, parts, h = np.zeros((len(floor[0]), OWN + 4)), floor[3], floor[2] / floor[3]
+    parts, h = floor[3], floor[2] / floor[3]
     history[0, 0], v, slid, estimate, disturbance, target = x, 0.0, 0.0, 0.0, 0.0, 0.0
     for sample in range(1, len(history)):
         before = slid
         for part in range(parts):
+            checkpoint((sample - 1) * parts + part, len(history) * parts, 100)
             gravity = gravity_at(floor, sample, (part + 0.5) / parts)
             time = ((sample - 1) * parts + part + 0.5) * h
             x += h / 2 * v
@@ -135,4 +141,3 @@ def _push(floor: Floor, plant: tuple[float, ...], aim: tuple[float, ...], contro
         row = history[sample]
         row[0], row[STATE], row[SLID] = x, slid > before, slid
         row[OWN], row[OWN + 1], row[OWN + 2], row[OWN + 3] = pressure, target, disturbance, estimate
-    return history

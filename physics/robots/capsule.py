@@ -11,12 +11,13 @@ from typing import Annotated
 
 import numpy as np
 
+from physics.compiling import checkpoint, helper, kernel
 from physics.parameters import Parameter
 from physics.recording.path import BodyPath, Contact
 from physics.robots.footing import Footing, still
 from physics.robots.history import OWN, SLID, STATE, box, path_of
 from physics.robots.robot import Friction, Kind, Robot
-from physics.robots.stepping import Floor, compiled, contact_step, floor_of, gravity_at, moved
+from physics.robots.stepping import Floor, blank_history, contact_step, floor_of, gravity_at, moved
 from physics.units import Floats
 
 _STEPS_A_CYCLE = 8000
@@ -104,25 +105,29 @@ def _history(robot: Capsule | VibroImpact, footing: Footing, steps_a_cycle: int,
     floor = floor_of(footing.motion, min(robot.period / steps_a_cycle, 60 / steps_a_cycle / rate))
     masses, drive = (robot.mass, robot.inner_mass), (robot.force, robot.period, duty)
     springs = (robot.stiffness, robot.damping, gap, stop, restitution)
-    return _shake(floor, robot.friction, masses, drive, springs, inner_speed)
+    history = blank_history(floor, OWN + 4)
+    _shake(history, floor, robot.friction, masses, drive, springs, inner_speed)
+    return history
 
 
-@compiled
+@kernel()
 def _shake(
+    history: Floats,
     floor: Floor,
     friction: float,
     masses: tuple[float, float],
     drive: tuple[float, float, float],
     springs: tuple[float, float, float, float, float],
     inner_speed: float,
-) -> Floats:
+) -> None:
     """A negative duty means a cosine, and a negative restitution an elastic stop."""
     (housing, inner), (peak, period, duty), (stiffness, damping, gap, stop, restitution) = masses, drive, springs
-    history, parts, h = np.zeros((len(floor[0]), OWN + 4)), floor[3], floor[2] / floor[3]
+    parts, h = floor[3], floor[2] / floor[3]
     place, velocity, s, slid, force = (0.0, 0.0, 0.0), (0.0, 0.0, 0.0), 0.0, 0.0, 0.0
     for sample in range(1, len(history)):
         state, rubbed = 0, 0.0
         for part in range(parts):
+            checkpoint((sample - 1) * parts + part, len(history) * parts, 40)
             gravity = gravity_at(floor, sample, (part + 0.5) / parts)
             phase = ((sample - 1) * parts + part + 0.5) * h / period
             if duty < 0:
@@ -148,10 +153,9 @@ def _shake(
         row = history[sample]
         row[0], row[1], row[2], row[STATE], row[SLID] = place[0], place[1], place[2], state, slid
         row[OWN], row[OWN + 1], row[OWN + 2], row[OWN + 3] = s, force, velocity[0], rubbed / floor[2]
-    return history
 
 
-@compiled
+@helper()
 def _on(cycles: float, duty: float) -> float:
     """For how many cycles in all the force has been on."""
     whole = np.floor(cycles)

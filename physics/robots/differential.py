@@ -10,13 +10,14 @@ from typing import Annotated, ClassVar, Literal
 
 import numpy as np
 
+from physics.compiling import checkpoint, helper, kernel
 from physics.parameters import Parameter, advanced
 from physics.recording.path import BodyPath, Contact
 from physics.robots.footing import Footing
 from physics.robots.history import OWN, SLID, STATE, box, facing, path_of
 from physics.robots.robot import Kind, Robot
 from physics.robots.sliding import friction_step
-from physics.robots.stepping import Floor, compiled, floor_of, gravity_at
+from physics.robots.stepping import Floor, blank_history, floor_of, gravity_at
 from physics.units import GRAVITY, Floats
 
 CREEP = 1e-3  # u₀ in m/s
@@ -104,7 +105,7 @@ def patch_nodes(rings: int, spokes: int) -> Floats:
     return np.column_stack([column.ravel() for column in columns])
 
 
-@compiled
+@helper()
 def patch_loads(
     nodes: Floats, radius: float, lag: float, rolling: float, slip: tuple[float, float], spin: float, creep: float
 ) -> tuple[float, float, float, float, float]:
@@ -128,7 +129,8 @@ def ride(robot: Differential, footing: Footing) -> BodyPath:
     floor = floor_of(footing.motion, min(1e-4, 3 * CREEP / (robot.friction * robot.mass * heaviest * mobility + 1e-9)))
     base = (robot.mass, robot.inertia, robot.wheel_inertia, r, robot.half_track, robot.offset)
     tyres = (robot.friction, robot.patch, robot.retardation)
-    history = _drive(floor, base, tyres, patch_nodes(2, 6), course, robot.torque, robot.feedback)
+    history = blank_history(floor, OWN + 6)
+    _drive(history, floor, base, tyres, patch_nodes(2, 6), course, robot.torque, robot.feedback, *np.zeros((2, 2)))
     yaw, speed, left_speed, right_speed, left, right = history.T[OWN:]
     error = np.hypot(*(history[:, :2] - course[:, :2]).T)
     signals = {"speed": ("m_s", speed), "left_rim": ("m_s", left_speed), "right_rim": ("m_s", right_speed)}
@@ -137,8 +139,9 @@ def ride(robot: Differential, footing: Footing) -> BodyPath:
     return path_of(robot, footing, history, signals, hull=robot.hull, orientation=facing(yaw), results=results)
 
 
-@compiled
+@kernel()
 def _drive(
+    history: Floats,
     floor: Floor,
     base: tuple[float, ...],
     tyres: tuple[float, ...],
@@ -146,16 +149,21 @@ def _drive(
     course: Floats,
     torque: float,
     feedback: bool,
-) -> Floats:
-    """x and y are the axle's middle. The velocity, in its own axes, is the centre of mass's."""
+    rims: Floats,
+    travels: Floats,
+) -> None:
+    """x and y are the axle's middle. The velocity, in its own axes, is the centre of mass's.
+
+    `rims` and `travels` hold the left wheel's speed and way, and the right one's.
+    """
     (mass, inertia, wheel_inertia, r, half_track, offset), (friction, patch, lag) = base, tyres
-    history, parts, h = np.zeros((len(floor[0]), OWN + 6)), floor[3], floor[2] / floor[3]
+    parts, h = floor[3], floor[2] / floor[3]
     x = y = yaw = forward = sideways = turning = slid = 0.0
-    rims, travels = np.zeros(2), np.zeros(2)  # the left wheel's, and the right one's
     for sample in range(1, len(history)):
         speed, turn = _steer(course[sample - 1], x, y, yaw, feedback)
         skidded = False
         for part in range(parts):
+            checkpoint((sample - 1) * parts + part, len(history) * parts, 200)
             gx, gy, gz = gravity_at(floor, sample, (part + 0.5) / parts)
             cos, sin = np.cos(yaw), np.sin(yaw)
             push, aside, twist = gx * cos + gy * sin + turning * sideways, gy * cos - gx * sin - turning * forward, 0.0
@@ -185,10 +193,9 @@ def _drive(
         row = history[sample]
         row[0], row[1], row[STATE], row[SLID], row[OWN], row[OWN + 1] = x, y, skidded, slid, yaw, forward
         row[OWN + 2], row[OWN + 3], row[OWN + 4], row[OWN + 5] = rims[0], rims[1], travels[0], travels[1]
-    return history
 
 
-@compiled
+@helper()
 def _steer(goal: Floats, x: float, y: float, yaw: float, feedback: bool) -> tuple[float, float]:
     """Kanayama's rule: the speed and the rate of turn that bring it back to a point that runs along the course."""
     if not feedback:

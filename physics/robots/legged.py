@@ -12,12 +12,13 @@ from typing import Annotated, ClassVar
 
 import numpy as np
 
+from physics.compiling import checkpoint, helper, kernel
 from physics.parameters import Parameter
 from physics.recording.path import BodyPath, Contact
 from physics.robots.footing import Footing, still
 from physics.robots.history import OWN, SLID, STATE, box, path_of
 from physics.robots.robot import Friction, Kind, Robot
-from physics.robots.stepping import Floor, compiled, contact_step, floor_of, gravity_at, moved
+from physics.robots.stepping import Floor, blank_history, contact_step, floor_of, gravity_at, moved
 from physics.units import GRAVITY, Floats
 from physics.vectors import Vector
 
@@ -84,22 +85,31 @@ def _history(robot: Legged, footing: Footing, steps_a_mode: int) -> Floats:
     adhesion = robot.adhesion * (robot.mass + robot.foot_mass) * GRAVITY
     body = (robot.mass, robot.foot_mass, math.radians(robot.leg_angle), robot.friction, adhesion)
     drive = (robot.piezo, robot.plate * GRAVITY, robot.frequency)
-    return _walk(floor_of(footing.motion, 2 * math.pi / fastest / steps_a_mode), body, springs, dampers, drive)
+    floor = floor_of(footing.motion, 2 * math.pi / fastest / steps_a_mode)
+    history = blank_history(floor, OWN + 4)
+    _walk(history, floor, body, springs, dampers, drive)
+    return history
 
 
-@compiled
+@kernel()
 def _walk(
-    floor: Floor, body: tuple[float, ...], springs: tuple[float, ...], dampers: tuple[float, ...], drive: Vector
-) -> Floats:
+    history: Floats,
+    floor: Floor,
+    body: tuple[float, ...],
+    springs: tuple[float, ...],
+    dampers: tuple[float, ...],
+    drive: Vector,
+) -> None:
     """The legs' flex, body less feet, is held along the soft direction, across it, and sideways."""
     (mass, foot, angle, friction, adhesion), (piezo, plate, frequency) = body, drive
-    history, parts, h = np.zeros((len(floor[0]), OWN + 4)), floor[3], floor[2] / floor[3]
+    parts, h = floor[3], floor[2] / floor[3]
     cos, sin, slid, wave = np.cos(angle), np.sin(angle), 0.0, 0.0
     feet, stride, speed = (0.0, 0.0, 0.0), (0.0, 0.0, 0.0), (0.0, 0.0, 0.0)
     flex = -mass * GRAVITY * sin / springs[0], -mass * GRAVITY * cos / springs[1], 0.0
     for sample in range(len(history)):
         state = 0
         for part in range(parts * (sample > 0)):
+            checkpoint((sample - 1) * parts + part, len(history) * parts, 60)
             gx, gy, gz = gravity_at(floor, sample, (part + 0.5) / parts)
             cycles = frequency * ((sample - 1) * parts + part + 0.5) * h
             wave = np.sin(2 * np.pi * cycles)
@@ -122,10 +132,9 @@ def _walk(
         row[0], row[1], row[2], row[STATE], row[SLID] = feet[0], feet[1], feet[2], state, slid
         row[OWN], row[OWN + 1] = flex[0] * cos - flex[1] * sin, flex[0] * sin + flex[1] * cos
         row[OWN + 2], row[OWN + 3] = wave, speed[0]
-    return history
 
 
-@compiled
+@helper()
 def _in_legs(body: Vector, feet: Vector, cos: float, sin: float) -> Vector:
     x, z = body[0] - feet[0], body[2] - feet[2]
     return x * cos + z * sin, z * cos - x * sin, body[1] - feet[1]

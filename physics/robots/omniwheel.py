@@ -13,6 +13,7 @@ from typing import Annotated, ClassVar
 
 import numpy as np
 
+from physics.compiling import checkpoint, kernel
 from physics.parameters import Parameter
 from physics.recording.path import BodyPath, Contact
 from physics.robots.differential import Wheeled
@@ -20,7 +21,7 @@ from physics.robots.footing import Footing
 from physics.robots.history import OWN, SLID, STATE, facing, path_of
 from physics.robots.robot import Kind
 from physics.robots.sliding import friction_step
-from physics.robots.stepping import Floor, compiled, floor_of, gravity_at
+from physics.robots.stepping import Floor, blank_history, floor_of, gravity_at
 from physics.units import Floats
 
 WHEEL_ANGLES = (0.0, 2 * math.pi / 3, 4 * math.pi / 3)
@@ -74,7 +75,9 @@ def ride(robot: Omniwheel, footing: Footing) -> BodyPath:
         ]
     )
     base = (robot.mass, robot.inertia, robot.wheel_inertia / robot.wheel_radius**2, robot.roller_mass, robot.half_track)
-    history = _glide(floor_of(footing.motion, _STEP), base, robot.friction, commands)
+    floor = floor_of(footing.motion, _STEP)
+    history = blank_history(floor, OWN + 8)
+    _glide(history, floor, base, robot.friction, commands, np.zeros((3, 3)), *np.zeros((2, 3, 2)))
     yaw, vx, vy, turning, energy, *wheels = history.T[OWN:]
     signals = {"speed_x": ("m_s", vx), "speed_y": ("m_s", vy), "spin": ("rad_s", turning), "energy": ("j", energy)}
     signals |= {f"wheel_{index + 1}": ("m", travel) for index, travel in enumerate(wheels)}
@@ -82,21 +85,30 @@ def ride(robot: Omniwheel, footing: Footing) -> BodyPath:
     return path_of(robot, footing, history, signals, hull=robot.hull, orientation=facing(yaw), results=results)
 
 
-@compiled
-def _glide(floor: Floor, base: tuple[float, ...], friction: float, commands: Floats) -> Floats:
-    """`commands` holds the velocity, the spin and the motors' most pull. Wheels count as masses at their rims."""
+@kernel()
+def _glide(
+    history: Floats,
+    floor: Floor,
+    base: tuple[float, ...],
+    friction: float,
+    commands: Floats,
+    wheels: Floats,
+    tangents: Floats,
+    impulses: Floats,
+) -> None:
+    """`commands` holds the velocity, the spin and the motors' most pull. Wheels count as masses at their rims.
+
+    The last three are room to work in, for each wheel: its speeds and its way, its direction, and its impulse.
+    """
     mass, inertia, wheel, roller, arm = base
-    history, parts, h = np.zeros((len(floor[0]), OWN + 8)), floor[3], floor[2] / floor[3]
+    parts, h = floor[3], floor[2] / floor[3]
     x = y = yaw = vx = vy = spin = slid = 0.0
-    rims, rollers, travels, tangents = np.zeros(3), np.zeros(3), np.zeros(3), np.zeros((3, 2))
-    impulses, along, across = (
-        np.zeros((3, 2)),
-        1 / mass + arm**2 / inertia + 1 / wheel,
-        1 / mass + 1 / max(roller, 1e-30),
-    )
+    rims, rollers, travels = wheels[0], wheels[1], wheels[2]
+    along, across = 1 / mass + arm**2 / inertia + 1 / wheel, 1 / mass + 1 / max(roller, 1e-30)
     for sample in range(1, len(history)):
         before, (want_x, want_y, want_spin, pull) = slid, commands[sample]
         for part in range(parts):
+            checkpoint((sample - 1) * parts + part, len(history) * parts, 500)
             gx, gy, gz = gravity_at(floor, sample, (part + 0.5) / parts)
             vx, vy, grip = vx + h * gx, vy + h * gy, h * friction * mass * max(-gz, 0.0) / 3
             for i in range(3):
@@ -127,4 +139,3 @@ def _glide(floor: Floor, base: tuple[float, ...], friction: float, commands: Flo
         for i in range(3):
             row[OWN + 4] += (wheel * rims[i] ** 2 + roller * rollers[i] ** 2) / 2
             row[OWN + 5 + i] = travels[i]
-    return history

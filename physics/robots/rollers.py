@@ -14,7 +14,7 @@ from physics.robots import rolling
 from physics.robots.footing import Footing, still
 from physics.robots.history import STATE, path_of
 from physics.robots.robot import Friction, Kind, Robot
-from physics.robots.stepping import floor_of
+from physics.robots.stepping import blank_history, floor_of
 from physics.units import GRAVITY, Floats
 
 Radius = Annotated[float, Parameter("Radius", "Its largest.", "m", (0.005, 1), (0.03, 0.3))]
@@ -50,7 +50,7 @@ class Rolls(Robot):
     def contact(self, up: Floats) -> Floats:
         """From its centre of mass, when `up` in its own axes is up."""
         x, y, z = up.tolist()
-        return np.array(rolling.contact_point.py_func(*self.surface(), (x, y, z)))
+        return np.array(rolling.contact_point(*self.surface(), (x, y, z)))
 
 
 def _about(axis: int, degrees: float) -> Floats:
@@ -246,4 +246,7 @@ def rolled(robot: Rolls, footing: Footing, coarseness: float = 1.0) -> Floats:
     reach = float(np.linalg.norm(r))
     rate = 8 * math.sqrt(GRAVITY / reach) + np.linalg.norm(spin) + np.linalg.norm(v) / reach
     rate += np.linalg.norm(robot.rotor()) / inertia.diagonal().min()
-    return rolling.roll(floor_of(footing.motion, coarseness * 0.025 / rate), body, state)
+    floor = floor_of(footing.motion, coarseness * 0.025 / rate)
+    history = blank_history(floor, rolling.COLUMNS)
+    rolling.roll(history, floor, body, state, np.zeros(len(state)), np.zeros((4, len(state))))
+    return history

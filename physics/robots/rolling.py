@@ -13,10 +13,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from physics.compiling import checkpoint, helper, kernel
 from physics.recording.path import Contact
 from physics.robots.history import OWN, SLID, STATE
 from physics.robots.sliding import friction_step
-from physics.robots.stepping import Floor, compiled, gravity_at
+from physics.robots.stepping import Floor, gravity_at
 from physics.units import Floats
 from physics.vectors import Axes, Vector, axes_of, cross, dot, into, out_of, plus, turn, unit, vector
 
@@ -26,6 +27,7 @@ _FLAT = 0.035  # rad: a face that comes this near to the floor settles on it
 _ORIENTATION, _TRAVEL, _SPIN = 3, 7, 10  # in a state, after its position
 # In a history: the state less its position, the contact r, and the friction that the floor's force takes.
 ORIENTATION, TRAVEL, SPIN, CONTACT, FRICTION_USED = OWN, OWN + 4, OWN + 7, OWN + 10, OWN + 13
+COLUMNS = FRICTION_USED + 1
 
 
 class Roller(NamedTuple):
@@ -40,7 +42,7 @@ class Roller(NamedTuple):
     spin_friction: float  # m: the most torque about n, over the load
 
 
-@compiled
+@helper()
 def contact_point(shape: int, sizes: tuple[float, float, float, float], n: Vector) -> Vector:
     """The point of the surface whose outward normal is −n. Bodies of revolution turn about their third axis."""
     a, b, c, d = sizes
@@ -60,14 +62,18 @@ def contact_point(shape: int, sizes: tuple[float, float, float, float], n: Vecto
     return -radius * n[0] / level, -radius * n[1] / level, height
 
 
-@compiled
-def roll(floor: Floor, body: Roller, state: Floats) -> Floats:
-    """`state` is a position, an orientation, and v and ω. Steps are Runge and Kutta's, each in one kind of contact."""
-    history, parts, h = np.zeros((len(floor[0]), FRICTION_USED + 1)), floor[3], floor[2] / floor[3]
-    rates, trial, touching, lying, slid, used = np.zeros((4, 13)), np.zeros(13), True, False, 0.0, 0.0
+@kernel()
+def roll(history: Floats, floor: Floor, body: Roller, state: Floats, trial: Floats, rates: Floats) -> None:
+    """`state` is a position, an orientation, and v and ω. Steps are Runge and Kutta's, each in one kind of contact.
+
+    `trial` and `rates` are room for one state, and for its rates at the four stages.
+    """
+    parts, h = floor[3], floor[2] / floor[3]
+    touching, lying, slid, used = True, False, 0.0, 0.0
     for sample in range(len(history)):
         gravest = Contact.TOPPLED.value * lying
         for part in range(parts * (sample > 0)):
+            checkpoint((sample - 1) * parts + part, len(history) * parts, 1000)
             gravity = gravity_at(floor, sample, (part + 0.5) / parts)
             if lying:
                 slid += _slide_flat(state, gravity, body.friction, h)
@@ -101,21 +107,20 @@ def roll(floor: Floor, body: Roller, state: Floats) -> Floats:
             row[index if index < 3 else index + OWN - 3] = state[index]
         row[CONTACT], row[CONTACT + 1], row[CONTACT + 2] = r
         row[STATE], row[SLID], row[FRICTION_USED] = gravest, slid, used * (not lying)
-    return history
 
 
-@compiled
+@helper()
 def _add(state: Floats, start: int, change: Vector, times: float) -> None:
     state[start], state[start + 1], state[start + 2] = plus(vector(state, start), change, times)
 
 
-@compiled
+@helper()
 def _response(body: Roller, r: Vector, force: Vector) -> Vector:
     """How a force at the contact changes the slip."""
     return plus(force, cross(into(body.mobility, cross(r, force)), r), 1.0)
 
 
-@compiled
+@helper()
 def _to_cancel(body: Roller, r: Vector, slip: Vector) -> Vector:
     """The force, or the impulse, whose response is −slip. By Cramer's rule."""
     x, y, z = (
@@ -127,7 +132,7 @@ def _to_cancel(body: Roller, r: Vector, slip: Vector) -> Vector:
     return scale * dot(slip, cross(y, z)), scale * dot(slip, cross(z, x)), scale * dot(slip, cross(x, y))
 
 
-@compiled
+@helper()
 def _unforced(body: Roller, state: Floats, gravity: Vector) -> tuple[Vector, Vector, Vector, Vector, Vector, Vector]:
     """n, r and the slip; and what v′, ω′ and the slip's rate would be without the floor."""
     axes, v, spin = axes_of(state[_ORIENTATION:]), vector(state, _TRAVEL), vector(state, _SPIN)
@@ -141,7 +146,7 @@ def _unforced(body: Roller, state: Floats, gravity: Vector) -> tuple[Vector, Vec
     return n, r, plus(v, cross(spin, r), 1.0), falling, turning, slipping
 
 
-@compiled
+@helper()
 def _on_the_cone(body: Roller, r: Vector, n: Vector, against: Vector, sinking: float) -> Vector:
     """The force, or the impulse, that rubs `against` a slip and stops the contact from sinking at that rate."""
     edge = plus(n, against, -body.friction)
@@ -149,23 +154,23 @@ def _on_the_cone(body: Roller, r: Vector, n: Vector, against: Vector, sinking: f
     return plus((0.0, 0.0, 0.0), edge, max(sinking, 0.0) / max(dot(n, _response(body, r, edge)), 0.2))
 
 
-@compiled
+@helper()
 def _level(a: Vector, n: Vector) -> Vector:
     return plus(a, n, -dot(a, n))
 
 
-@compiled
+@helper()
 def _within_the_cone(force: Vector, n: Vector, friction: float) -> bool:
     return dot(force, n) > 0 and dot(_level(force, n), _level(force, n)) <= (friction * dot(force, n)) ** 2
 
 
-@compiled
+@helper()
 def _strike(body: Roller, state: Floats, r: Vector, impulse: Vector) -> None:
     _add(state, _TRAVEL, impulse, 1.0)
     _add(state, _SPIN, into(body.mobility, cross(r, impulse)), 1.0)
 
 
-@compiled
+@helper()
 def _choose(
     body: Roller, state: Floats, gravity: Vector, touching: bool, h: float
 ) -> tuple[Contact, Vector, Vector, float]:
@@ -189,7 +194,7 @@ def _choose(
     return Contact.SLIPPING, out_of(axes_of(state[_ORIENTATION:]), against), force, speed
 
 
-@compiled
+@helper()
 def _rates(body: Roller, state: Floats, gravity: Vector, contact: Contact, against: Vector, rates: Floats) -> None:
     n, r, slip, falling, turning, slipping = _unforced(body, state, gravity)
     axes, spin, force = axes_of(state[_ORIENTATION:]), vector(state, _SPIN), (0.0, 0.0, 0.0)
@@ -205,7 +210,7 @@ def _rates(body: Roller, state: Floats, gravity: Vector, contact: Contact, again
     rates[10], rates[11], rates[12] = plus(turning, into(body.mobility, cross(r, force)), 1.0)
 
 
-@compiled
+@helper()
 def _lay_flat(body: Roller, state: Floats, n: Vector) -> bool:
     """The last two degrees of the fall, in which a rim's rattle grows without bound, are taken at once."""
     face, (x, y, _) = (0.0, 0.0, np.sign(n[2])), out_of(axes_of(state[_ORIENTATION:]), vector(state, _TRAVEL))
@@ -216,7 +221,7 @@ def _lay_flat(body: Roller, state: Floats, n: Vector) -> bool:
     return True
 
 
-@compiled
+@helper()
 def _slide_flat(state: Floats, gravity: Vector, friction: float, h: float) -> float:
     axes = axes_of(state[_ORIENTATION:])
     free = plus(out_of(axes, vector(state, _TRAVEL)), gravity, h)

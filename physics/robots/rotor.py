@@ -11,12 +11,13 @@ from typing import Annotated
 
 import numpy as np
 
+from physics.compiling import checkpoint, kernel
 from physics.parameters import Parameter
 from physics.recording.path import BodyPath, Contact
 from physics.robots.footing import Footing, still
 from physics.robots.history import OWN, SLID, STATE, box, path_of
 from physics.robots.robot import Friction, Kind, Robot
-from physics.robots.stepping import Floor, compiled, contact_step, floor_of, gravity_at, moved
+from physics.robots.stepping import Floor, blank_history, contact_step, floor_of, gravity_at, moved
 from physics.units import GRAVITY, Floats
 
 
@@ -70,16 +71,19 @@ def steady_speed(robot: Rotor) -> float:
 def _history(robot: Rotor, footing: Footing, steps_a_turn: int) -> Floats:
     backward = robot.friction if robot.backward_friction is None else robot.backward_friction
     floor = floor_of(footing.motion, min(robot.cycle or 1, 1) / steps_a_turn)
-    return _whirl(floor, robot.friction, backward, robot.strength * GRAVITY, robot.spin)
+    history = blank_history(floor, OWN + 1)
+    _whirl(history, floor, robot.friction, backward, robot.strength * GRAVITY, robot.spin)
+    return history
 
 
-@compiled
-def _whirl(floor: Floor, forward: float, backward: float, push: float, spin: float) -> Floats:
-    history, parts, h = np.zeros((len(floor[0]), OWN + 1)), floor[3], floor[2] / floor[3]
+@kernel()
+def _whirl(history: Floats, floor: Floor, forward: float, backward: float, push: float, spin: float) -> None:
+    parts, h = floor[3], floor[2] / floor[3]
     place, velocity, slid = (0.0, 0.0, 0.0), (0.0, 0.0, 0.0), 0.0
     for sample in range(1, len(history)):
         state = 0
         for part in range(parts):
+            checkpoint((sample - 1) * parts + part, len(history) * parts, 50)
             x, y, z = gravity_at(floor, sample, (part + 0.5) / parts)
             angle = spin * ((sample - 1) * parts + part + 0.5) * h
             x, z = x + push * np.cos(angle), z - push * np.sin(angle)
@@ -92,4 +96,3 @@ def _whirl(floor: Floor, forward: float, backward: float, push: float, spin: flo
             state = max(state, contact.value)
         row = history[sample]
         row[0], row[1], row[2], row[STATE], row[SLID], row[OWN] = place[0], place[1], place[2], state, slid, velocity[0]
-    return history

@@ -11,7 +11,7 @@ A slide ends when u′ = 0 and friction can hold the block, not when |a| falls b
 import numpy as np
 from numpy.typing import NDArray
 
-from physics.compiling import njit
+from physics.compiling import checkpoint, helper, kernel
 from physics.motion import bulge, parabola
 from physics.units import GRAVITY, Floats
 
@@ -25,7 +25,7 @@ def friction_needed(horizontal: Floats, upward: Floats | float) -> Floats:
     return np.hypot(horizontal[:, 0], horizontal[:, 1]) / np.maximum(GRAVITY + upward, 1e-6)
 
 
-@njit(error_model="numpy")
+@helper()
 def friction_step(vx: float, vy: float, impulse: float) -> tuple[float, float]:
     """The slip velocity left after friction has given at most `impulse` per unit mass. It sticks exactly."""
     speed = np.sqrt(vx * vx + vy * vy)
@@ -34,7 +34,7 @@ def friction_step(vx: float, vy: float, impulse: float) -> tuple[float, float]:
     return vx - impulse * (vx / speed), vy - impulse * (vy / speed)
 
 
-@njit(error_model="numpy")
+@helper()
 def _slide_step(
     vx: float, vy: float, ax: float, ay: float, limit: float, hold: float, h: float
 ) -> tuple[float, float, float, float, float]:
@@ -56,7 +56,6 @@ def _slide_step(
     return wx, wy, x1 + x2, y1 + y2, np.sqrt(x1 * x1 + y1 * y1) + np.sqrt(x2 * x2 + y2 * y2)
 
 
-@njit(error_model="numpy")
 def slide(
     acceleration: Floats, velocity: Floats, dt: float, friction: float, sliding_friction: float, bounds: Floats
 ) -> tuple[Floats, Floats, Floats, float, int]:
@@ -67,6 +66,27 @@ def slide(
     """
     samples = len(acceleration)
     position, slip_velocity, travelled = np.zeros((samples, 3)), np.zeros((samples, 2)), np.zeros(samples)
+    peak, end = _slide(
+        acceleration, velocity, dt, friction, sliding_friction, bounds, position, slip_velocity, travelled
+    )
+    if end < samples:
+        position[end:], travelled[end:] = position[end], travelled[end]
+    return position, slip_velocity, travelled, peak, end
+
+
+@kernel()
+def _slide(
+    acceleration: Floats,
+    velocity: Floats,
+    dt: float,
+    friction: float,
+    sliding_friction: float,
+    bounds: Floats,
+    position: Floats,
+    slip_velocity: Floats,
+    travelled: Floats,
+) -> tuple[float, int]:
+    samples, off = len(acceleration), False
     x = y = vx = vy = way = peak_squared = 0.0
     for step in range(samples - 1):
         x0, y0, z0 = acceleration[step, 0], acceleration[step, 1], acceleration[step, 2]
@@ -91,6 +111,7 @@ def slide(
                 parts = max(_FEWEST_SLIDING_PARTS, int(dt / _SLIDING_STEP))
             else:
                 parts = max(_FEWEST_STOPPING_PARTS, int(dt / _STOPPING_STEP))
+            checkpoint(step, samples, 30 * parts)
             for part in range(parts):
                 middle = (part + 0.5) / parts
                 load = max(0.0, GRAVITY + z0 + (z1 - z0) * middle)
@@ -100,21 +121,35 @@ def slide(
                 )
                 x, y, way = x + dx, y + dy, way + length
                 peak_squared = max(peak_squared, x * x + y * y)
-                if x < bounds[0] or x > bounds[1] or abs(y) > bounds[2]:
-                    position[step + 1 :, 0], position[step + 1 :, 1], travelled[step + 1 :] = x, y, way
-                    slip_velocity[step + 1, 0], slip_velocity[step + 1, 1] = vx, vy
-                    return position, slip_velocity, travelled, np.sqrt(peak_squared), step + 1
+                off = x < bounds[0] or x > bounds[1] or abs(y) > bounds[2]
+                if off:
+                    break
         position[step + 1, 0], position[step + 1, 1], travelled[step + 1] = x, y, way
         slip_velocity[step + 1, 0], slip_velocity[step + 1, 1] = vx, vy
-    return position, slip_velocity, travelled, np.sqrt(peak_squared), samples
+        if off:
+            return np.sqrt(peak_squared), step + 1
+    return np.sqrt(peak_squared), samples
 
 
-@njit(error_model="numpy")
 def friction_history(
     acceleration: Floats, slip_velocity: Floats, travelled: Floats, friction: float, sliding_friction: float
 ) -> tuple[Floats, NDArray[np.bool_]]:
     """The force on the block in x, y and z (3, samples), over its weight; and whether it slips."""
     force, slipping = np.empty((3, len(travelled))), np.empty(len(travelled), dtype=np.bool_)
+    _friction_history(acceleration, slip_velocity, travelled, friction, sliding_friction, force, slipping)
+    return force, slipping
+
+
+@kernel()
+def _friction_history(
+    acceleration: Floats,
+    slip_velocity: Floats,
+    travelled: Floats,
+    friction: float,
+    sliding_friction: float,
+    force: Floats,
+    slipping: NDArray[np.bool_],
+) -> None:
     for sample in range(len(travelled)):
         load = max(0.0, 1 + acceleration[sample, 2] / GRAVITY)
         x, y = acceleration[sample, 0] / GRAVITY, acceleration[sample, 1] / GRAVITY
@@ -129,4 +164,3 @@ def friction_history(
             scale = friction * load / np.sqrt(x * x + y * y)
             x, y = scale * x, scale * y
         force[0, sample], force[1, sample], force[2, sample] = x, y, load
-    return force, slipping

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from physics.compiling import njit
+from physics.compiling import helper
 from physics.errors import InputError
 from physics.motion import Motion, bulge, parabola
 from physics.recording.path import Contact
@@ -12,7 +12,6 @@ from physics.robots.sliding import friction_step
 from physics.units import GRAVITY, Floats
 from physics.vectors import Vector
 
-compiled = njit(error_model="numpy")
 _MOST_STEPS = 4e8  # about a minute
 
 Floor = tuple[Floats, Floats, float, int]  # its acceleration, its velocity, their step, and the steps within that
@@ -28,7 +27,12 @@ def floor_of(motion: Motion, longest_step: float) -> Floor:
     return np.ascontiguousarray(motion.acceleration), np.ascontiguousarray(motion.velocity), float(motion.dt), parts
 
 
-@compiled
+def blank_history(floor: Floor, columns: int) -> Floats:
+    """For a kind's kernel to fill: a row for each of the floor's samples."""
+    return np.zeros((len(floor[0]), columns))
+
+
+@helper()
 def gravity_at(floor: Floor, sample: int, share: float) -> Vector:
     """Gravity less the floor's acceleration, that share of the way from the sample before to `sample`."""
     acceleration, velocity, dt, _ = floor
@@ -44,7 +48,7 @@ def gravity_at(floor: Floor, sample: int, share: float) -> Vector:
     )
 
 
-@compiled
+@helper()
 def contact_step(free: Vector, height: float, along: float, across: float, h: float) -> tuple[Vector, Contact]:
     """The velocity that the floor leaves of `free`, and the state. It lands without a bounce.
 
@@ -61,7 +65,7 @@ def contact_step(free: Vector, height: float, along: float, across: float, h: fl
     return (x, y, free[2] + pressed), Contact.SLIPPING if x != 0 or y != 0 else Contact.GRIPPING
 
 
-@compiled
+@helper()
 def _unequal_friction_step(x: float, y: float, along: float, across: float) -> tuple[float, float]:
     """Friction still opposes the velocity that it leaves. Newton's method finds that speed from below."""
     if np.hypot(x / along, y / across) <= 1:
@@ -73,7 +77,7 @@ def _unequal_friction_step(x: float, y: float, along: float, across: float) -> t
     return x * speed / (speed + along), y * speed / (speed + across)
 
 
-@compiled
+@helper()
 def moved(place: Vector, before: Vector, after: Vector, h: float) -> Vector:
     """In z by the new velocity alone, which lands a body exactly on the floor."""
     x, y = place[0] + h / 2 * (before[0] + after[0]), place[1] + h / 2 * (before[1] + after[1])

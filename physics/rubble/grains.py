@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from physics.compiling import njit
+from physics.compiling import checkpoint, helper, kernel
 from physics.units import Floats
 from physics.vectors import Vector, cross, dot, plus
 
@@ -18,7 +18,8 @@ BRIDGE = 0.02
 _SKIN = 0.3  # neighbours are listed this far apart, and again once a grain has moved half as far
 NEIGHBOURS = 20
 _FLOOR_FRICTION, _FLOOR_ROLLING = 1.0, 0.5  # as of grains glued down
-_compiled = njit(fastmath=True, error_model="numpy")
+
+Indices = NDArray[np.int64]
 
 
 class Grains(NamedTuple):
@@ -28,7 +29,7 @@ class Grains(NamedTuple):
     poses: Floats  # (grains, 7)
     velocities: Floats  # (grains, 6): travel and spin, in fixed axes
     listed_at: Floats  # (grains, 3)
-    neighbours: NDArray[np.int64]  # (grains, NEIGHBOURS), ended by −1
+    neighbours: Indices  # (grains, NEIGHBOURS), ended by −1
     springs: Floats  # (grains, NEIGHBOURS + 1, 6): each contact's stretch in sliding and in rolling
 
 
@@ -40,18 +41,27 @@ class ContactLaws(NamedTuple):
     walls: tuple[float, float, float]  # smooth ones, at this |x|, |y| and radius
 
 
-@_compiled
 def step_grains(grains: Grains, laws: ContactLaws, gravities: Floats, h: float) -> None:
     """One step for each row of `gravities`, in g."""
+    forces, step = np.zeros((len(grains.radii), 6)), 0
+    while (step := _step_while_listed(grains, laws, gravities, step, h, forces)) < len(gravities):
+        _list_neighbours(grains)
+
+
+@kernel(fastmath=True)
+def _step_while_listed(
+    grains: Grains, laws: ContactLaws, gravities: Floats, first: int, h: float, forces: Floats
+) -> int:
+    """Returns the step that needs new lists of neighbours, or else the number of steps."""
     radii, poses, velocities, listed_at, neighbours, springs = grains
-    forces = np.zeros((len(radii), 6))
-    for gravity in gravities:
-        strayed = 0.0
+    for step in range(first, len(gravities)):
+        checkpoint(step, 0, 300 * len(radii))
+        gravity, strayed = gravities[step], 0.0
         for i in range(len(radii)):
             moved = poses[i, 0] - listed_at[i, 0], poses[i, 1] - listed_at[i, 1], poses[i, 2] - listed_at[i, 2]
             strayed = max(strayed, dot(moved, moved))
         if strayed > (_SKIN - BRIDGE) ** 2 / 4:
-            _list_neighbours(grains)
+            return step
         for i in range(len(radii)):
             for slot in range(-1, NEIGHBOURS):
                 j = neighbours[i, slot] if slot >= 0 else i
@@ -72,9 +82,11 @@ def step_grains(grains: Grains, laws: ContactLaws, gravities: Floats, h: float) 
             poses[i, 3] -= h / 2 * dot(own, spin)
             for axis in range(3):
                 poses[i, 4 + axis] += h / 2 * (w * spin[axis] + across[axis])
+    return len(gravities)
 
 
-@njit(fastmath=True, error_model="numpy", inline="always")
+# Inlined by LLVM, these would round otherwise, and that is enough to change where each grain ends.
+@helper(fastmath=True, inline="numba")
 def _touch(
     poses: Floats,
     velocities: Floats,
@@ -132,7 +144,7 @@ def _touch(
         forces[j, 3 + axis] += theirs * twist[axis] - other * moment[axis]
 
 
-@njit(fastmath=True, error_model="numpy", inline="always")
+@helper(fastmath=True, inline="numba")
 def _capped(
     springs: Floats, i: int, slot: int, at: int, rate: Vector, normal: Vector, stiffness: float, most: float, h: float
 ) -> Vector:
@@ -147,7 +159,7 @@ def _capped(
     return plus((0.0, 0.0, 0.0), damped, -stiffness)
 
 
-@njit(fastmath=True, error_model="numpy", inline="always")
+@helper(fastmath=True, inline="numba")
 def _confine(poses: Floats, velocities: Floats, radius: float, walls: Vector, forces: Floats, i: int) -> None:
     for wall in range(3):
         x, y = poses[i, 0] * (wall != 1), poses[i, 1] * (wall != 0)
@@ -159,13 +171,21 @@ def _confine(poses: Floats, velocities: Floats, radius: float, walls: Vector, fo
             forces[i, 1] -= load * y / distance
 
 
-@_compiled
 def _list_neighbours(grains: Grains) -> None:
     """By a sweep along x. A contact that stays listed keeps its spring."""
-    poses, radii, count = grains.poses, grains.radii, len(grains.radii)
-    order, found, counts = np.argsort(poses[:, 0]), np.full((count, NEIGHBOURS), -1), np.zeros(count, np.int64)
-    x, y, z, r = poses[order, 0], poses[order, 1], poses[order, 2], radii[order]
-    widest = 2 * radii.max() + _SKIN
+    order, found = np.argsort(grains.poses[:, 0], kind="stable"), np.full_like(grains.neighbours, -1)
+    x, y, z = grains.poses[order, :3].T.copy()
+    counts, widest = np.zeros(len(order), np.int64), 2 * grains.radii.max() + _SKIN
+    _sweep(order, x, y, z, grains.radii[order], widest, found, counts)
+    _carry_over(grains.neighbours, found, counts, grains.springs, np.empty((NEIGHBOURS, 6)))
+    grains.neighbours[:], grains.listed_at[:] = found, grains.poses[:, :3]
+
+
+@kernel(fastmath=True)
+def _sweep(
+    order: Indices, x: Floats, y: Floats, z: Floats, r: Floats, widest: float, found: Indices, counts: Indices
+) -> None:
+    count = len(order)
     for a in range(count):
         for b in range(a + 1, count):
             if x[b] - x[a] > widest:
@@ -175,15 +195,17 @@ def _list_neighbours(grains: Grains) -> None:
                 if counts[i] < NEIGHBOURS:
                     found[i, counts[i]] = j
                     counts[i] += 1
-    before = grains.springs.copy()
-    for i in range(count):
+
+
+@kernel()
+def _carry_over(neighbours: Indices, found: Indices, counts: Indices, springs: Floats, before: Floats) -> None:
+    for i in range(len(counts)):
+        for slot in range(NEIGHBOURS):
+            for part in range(6):
+                before[slot, part] = springs[i, slot, part]
         for slot in range(counts[i]):
             old = NEIGHBOURS - 1
-            while old >= 0 and grains.neighbours[i, old] != found[i, slot]:
+            while old >= 0 and neighbours[i, old] != found[i, slot]:
                 old -= 1
             for part in range(6):
-                grains.springs[i, slot, part] = before[i, old, part] * (old >= 0)
-        for slot in range(NEIGHBOURS):
-            grains.neighbours[i, slot] = found[i, slot]
-        for axis in range(3):
-            grains.listed_at[i, axis] = poses[i, axis]
+                springs[i, slot, part] = before[old, part] if old >= 0 else 0.0

@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from physics.compiling import njit
+from physics.compiling import kernel
 
 
-@njit()
+@kernel()
 def two_thirds(fine: NDArray[np.uint32], coarse: NDArray[np.uint32]) -> None:
     """Each 3×3 of packed RGBA pixels gives 2×2, by area, and the rows are turned upside down.
 

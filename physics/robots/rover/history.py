@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from physics.compiling import njit
+from physics.compiling import helper
 from physics.recording.path import Contact
 from physics.robots.rover.body import Body
 from physics.robots.rover.impulses import BRAKED, DRIVEN, FREE
@@ -24,7 +24,7 @@ WHEELS_DOWN = 20
 COLUMNS = 21
 
 
-@njit(fastmath=True, inline="always")
+@helper(fastmath=True, inline="llvm")
 def note(row: Floats, body: Body, surfaces: Surfaces, state: State) -> None:
     """The state at a sample. Its energy is per unit mass, as it would be on a still floor."""
     velocity, modes = state.velocity, len(state.bend) // 2
@@ -41,7 +41,7 @@ def note(row: Floats, body: Body, surfaces: Surfaces, state: State) -> None:
             row[MAST + 2 * kind + mode // modes] += body.tip[kind, mode % modes] * state.bend[mode]
 
 
-@njit(fastmath=True, inline="always")
+@helper(fastmath=True, inline="llvm")
 def note_rest(row: Floats, body: Body, gravity: Vector, own_gravity: Vector, parts: int) -> None:
     for axis in range(3):
         row[FORCE + axis] -= gravity[axis] / (GRAVITY * parts)
@@ -49,7 +49,7 @@ def note_rest(row: Floats, body: Body, gravity: Vector, own_gravity: Vector, par
         row[PRESSURE + axis] -= own_gravity[axis] * body.points[0, 2] / (GRAVITY * parts)
 
 
-@njit(fastmath=True, error_model="numpy", inline="always")
+@helper(fastmath=True, inline="llvm")
 def note_contacts(
     row: Floats,
     body: Body,
@@ -92,7 +92,7 @@ def note_contacts(
     return slip / load if load > 0 else 0.0
 
 
-@njit(fastmath=True, inline="always")
+@helper(fastmath=True, inline="llvm")
 def wheels_down(body: Body, surfaces: Surfaces, state: State) -> int:
     axes, down = axes_of(state.orientation), 0
     for wheel in range(4):
@@ -104,7 +104,7 @@ def wheels_down(body: Body, surfaces: Surfaces, state: State) -> int:
     return down
 
 
-@njit(inline="always")
+@helper(inline="llvm")
 def state_of(wheels_down: float, slipped: bool) -> int:
     if wheels_down == 0:
         return Contact.AIRBORNE.value

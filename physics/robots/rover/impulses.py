@@ -7,7 +7,7 @@ holds it or is at its limit against the slip. Nothing bounces, so a contact neve
 import numpy as np
 from numpy.typing import NDArray
 
-from physics.compiling import njit
+from physics.compiling import helper
 from physics.units import Floats
 
 BRAKED, DRIVEN, FREE = 0, 1, 2
@@ -15,7 +15,7 @@ _TOLERANCE = 1e-7  # m/s
 _BOLD_SWEEPS, _MOST_SWEEPS = 60, 300
 
 
-@njit(fastmath=True, error_model="numpy")
+@helper(fastmath=True)
 def resolve(
     velocity: Floats,
     mobility: Floats,
@@ -72,7 +72,7 @@ def resolve(
             return
 
 
-@njit(fastmath=True, inline="always")
+@helper(fastmath=True, inline="llvm")
 def _along(rows: Floats, contact: int, axis: int, velocity: Floats) -> float:
     total = 0.0
     for i in range(6):
@@ -80,7 +80,7 @@ def _along(rows: Floats, contact: int, axis: int, velocity: Floats) -> float:
     return total
 
 
-@njit(fastmath=True, inline="always")
+@helper(fastmath=True, inline="llvm")
 def _push(velocity: Floats, responses: Floats, impulses: Floats, contact: int, axis: int, impulse: float) -> float:
     change = impulse - impulses[contact, axis]
     impulses[contact, axis] = impulse

@@ -8,7 +8,7 @@ A contact that is still open may close within the step but no further, so that n
 import numpy as np
 from numpy.typing import NDArray
 
-from physics.compiling import njit
+from physics.compiling import checkpoint, helper, kernel
 from physics.motion import bulge, parabola
 from physics.recording.path import Contact
 from physics.robots.rover.body import Body
@@ -32,7 +32,6 @@ _STILL, _SLIPPING = 3e-7, 2e-4  # m/s
 _FINER_AT_AN_IMPACT = 8  # an impact is placed only to within a step
 
 
-@njit(fastmath=True, error_model="numpy")
 def tumble(
     floor: Floats,
     floor_velocity: Floats,
@@ -49,17 +48,47 @@ def tumble(
     Returns the history (samples, COLUMNS), each sample's `Contact`, the first sample off the surfaces (the number of
     samples if there is none), and the time of arrival at the goal (−1 if never).
     """
+    contacts = 8 * len(surfaces.planes)
+    history, states = np.zeros((len(floor), COLUMNS)), np.zeros(len(floor), dtype=np.int8)
+    room = (
+        np.zeros((contacts, 3, 6)),
+        np.zeros((contacts, 3, 7)),
+        *np.zeros((2, contacts, 3)),
+        *np.zeros((2, contacts), np.int64),
+        np.zeros(6),
+        np.zeros(len(state.bend)),
+    )
+    end, arrival = _tumble(
+        floor, floor_velocity, dt, usual_parts, body, mobility, surfaces, driving, state, room, history, states
+    )
+    return history, states, end, arrival
+
+
+@kernel(fastmath=True)
+def _tumble(
+    floor: Floats,
+    floor_velocity: Floats,
+    dt: float,
+    usual_parts: int,
+    body: Body,
+    mobility: Floats,
+    surfaces: Surfaces,
+    driving: Driving,
+    state: State,
+    room: tuple[NDArray, ...],
+    history: Floats,
+    states: NDArray[np.int8],
+) -> tuple[int, float]:
     samples, parts, contacts = len(floor), usual_parts, 8 * len(surfaces.planes)
-    history, states = np.zeros((samples, COLUMNS)), np.zeros(samples, dtype=np.int8)
-    rows, responses, impulses = np.zeros((contacts, 3, 6)), np.zeros((contacts, 3, 7)), np.zeros((contacts, 3))
-    allowances, roles, touching = np.zeros((contacts, 3)), np.zeros(contacts, np.int64), np.zeros(contacts, np.int64)
-    velocity, wrench, per_impulse = state.velocity, np.zeros(6), 1 / (GRAVITY * dt)
+    rows, responses, impulses, allowances, roles, touching, wrench, pushes = room
+    velocity, per_impulse = state.velocity, 1 / (GRAVITY * dt)
     normal = vector(surfaces.planes[0], 0)
     surface = ((normal[2], 0.0, -normal[0]), (0.0, 1.0, 0.0), normal)
     start, throttle, arrival = dot(surface[0], vector(state.centre, 0)), 1.0, -1.0
     sliding, toppled, asleep = dot(vector(state.travel, 0), vector(state.travel, 0)) > 0, False, False
     note(history[0], body, surfaces, state)
     for sample in range(1, samples):
+        checkpoint(sample, samples, 10_000 * usual_parts)
         row, slipped = history[sample], False
         for column in range(TRAVELLED, FORCE):
             row[column] = history[sample - 1, column]
@@ -68,7 +97,9 @@ def tumble(
         finer = not asleep and len(state.bend) == 0 and _impact_nears(body, surfaces, state, dt)
         earlier_parts, parts = parts, usual_parts * (_FINER_AT_AN_IMPACT if finer else 1)
         if parts != earlier_parts:
-            impulses *= earlier_parts / parts
+            for contact in range(contacts):
+                for axis in range(3):
+                    impulses[contact, axis] *= earlier_parts / parts
         h = dt / parts
         for part in range(parts):
             share = (part + 0.5) / parts
@@ -92,7 +123,7 @@ def tumble(
 
             _move(state, h / 2)
             axes = axes_of(state.orientation)
-            _accelerate(body, mobility, state, axes, gravity, h)
+            _accelerate(body, mobility, state, axes, gravity, h, pushes)
             count = _find_contacts(body, surfaces, state, axes, h, touching, rows, allowances, impulses)
             for contact in touching[:count]:
                 rolls = speed > 0 and contact % 8 < 4
@@ -148,11 +179,11 @@ def tumble(
         states[sample] = Contact.TOPPLED.value if toppled else state_of(row[WHEELS_DOWN], slipped)
         for edge in surfaces.edges:
             if dot(vector(edge, 0), vector(state.centre, 0)) > edge[3]:
-                return history, states, sample, arrival
-    return history, states, samples, arrival
+                return sample, arrival
+    return samples, arrival
 
 
-@njit(fastmath=True, inline="always")
+@helper(fastmath=True, inline="llvm")
 def _impact_nears(body: Body, surfaces: Surfaces, state: State, time: float) -> bool:
     axes = axes_of(state.orientation)
     for plane in range(len(surfaces.planes)):
@@ -167,7 +198,7 @@ def _impact_nears(body: Body, surfaces: Surfaces, state: State, time: float) -> 
     return False
 
 
-@njit(fastmath=True, inline="always")
+@helper(fastmath=True, inline="llvm")
 def _move(state: State, time: float) -> None:
     for axis in range(3):
         state.centre[axis] += time * state.travel[axis]
@@ -176,8 +207,10 @@ def _move(state: State, time: float) -> None:
         state.bend[mode] += time * state.velocity[6 + mode]
 
 
-@njit(fastmath=True, error_model="numpy", inline="always")
-def _accelerate(body: Body, mobility: Floats, state: State, axes: Axes, gravity: Vector, h: float) -> None:
+@helper(fastmath=True, inline="llvm")
+def _accelerate(
+    body: Body, mobility: Floats, state: State, axes: Axes, gravity: Vector, h: float, pushes: Floats
+) -> None:
     """By everything but the contacts."""
     velocity, travel, pull = state.velocity, into(axes, vector(state.travel, 0)), into(axes, gravity)
     for axis in range(3):
@@ -193,14 +226,14 @@ def _accelerate(body: Body, mobility: Floats, state: State, axes: Axes, gravity:
         )
     for axis in range(3):
         velocity[3 + axis] = 2 * middle[axis] - before[axis]
-    if len(state.bend):
-        pushes = -h * (body.springs * state.bend + body.dashpots * velocity[6:])
-        for i in range(len(velocity)):
-            for mode in range(len(pushes)):
-                velocity[i] += mobility[i, 6 + mode] * pushes[mode]
+    for mode in range(len(pushes)):
+        pushes[mode] = -h * (body.springs[mode] * state.bend[mode] + body.dashpots[mode] * velocity[6 + mode])
+    for i in range(len(velocity)):
+        for mode in range(len(pushes)):
+            velocity[i] += mobility[i, 6 + mode] * pushes[mode]
 
 
-@njit(fastmath=True, error_model="numpy", inline="always")
+@helper(fastmath=True, inline="llvm")
 def _find_contacts(
     body: Body,
     surfaces: Surfaces,
@@ -239,7 +272,7 @@ def _find_contacts(
     return count
 
 
-@njit(fastmath=True, inline="always")
+@helper(fastmath=True, inline="llvm")
 def _settle(mobility: Floats, state: State, axes: Axes, wrench: Floats, supported: bool) -> bool:
     """Passes the impulses on to the mast. What little motion the solver leaves is stopped, so that nothing creeps."""
     velocity, still = state.velocity, supported
@@ -253,7 +286,7 @@ def _settle(mobility: Floats, state: State, axes: Axes, wrench: Floats, supporte
     return still
 
 
-@njit(fastmath=True, inline="always")
+@helper(fastmath=True, inline="llvm")
 def _holds(body: Body, gravity: Vector, friction: float) -> bool:
     """Whether it stays at rest on its wheels, under a gravity in its own axes."""
     load, half_base, half_track, height = -gravity[2], body.points[3, 0], body.points[3, 1], -body.points[3, 2]
