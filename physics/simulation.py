@@ -7,7 +7,7 @@ from dataclasses import replace
 from physics.errors import InputWarning
 from physics.ground.samples import Shaking
 from physics.ground.shaking import shake
-from physics.progress import Progress, unwatched, watcher
+from physics.progress import Progress, unwatched, watcher, watching
 from physics.robots.kinds import ride
 from physics.robots.robot import Robot
 from physics.robots.rover.parameters import Rover
@@ -22,8 +22,8 @@ from physics.trajectory import Trajectory
 def simulate(scenario: Loadable, *, progress: Progress | None = None) -> Trajectory:
     """Run a scenario, or whatever `load` takes, from rest. Anything doubtful is reported as an `InputWarning`.
 
-    Loose rubble takes seconds. Meanwhile `progress` is called with the work done and the whole of it, and an exception
-    raised in it cancels the run.
+    Loose rubble and stiff robots take seconds. Meanwhile `progress` is called with the work done and the whole of it,
+    stage by stage, and an exception raised in it cancels the run.
     """
     trajectory = simulate_quietly(load(scenario), watcher(progress))
     for caution in trajectory.rock.cautions:
@@ -33,7 +33,8 @@ def simulate(scenario: Loadable, *, progress: Progress | None = None) -> Traject
 
 def simulate_quietly(scenario: Scenario, progress: Progress = unwatched) -> Trajectory:
     """Leaves it to the caller to pass on `rock.cautions`."""
-    return simulate_on(shake(scenario.ground, scenario.duration), scenario, progress)
+    with watching(progress) as report:
+        return simulate_on(shake(scenario.ground, scenario.duration), scenario, report)
 
 
 def simulate_on(rock: Shaking, scenario: Scenario, progress: Progress = unwatched) -> Trajectory:
