@@ -79,7 +79,7 @@ class Driver:
         data = QMimeData()
         data.setUrls([QUrl.fromLocalFile(str(Path(path).resolve()))])
         details = (Qt.DropAction.CopyAction, data, LEFT, PLAIN)
-        QApplication.sendEvent(self.window, QDragEnterEvent(QPointF(600, 300), *details))
+        QApplication.sendEvent(self.window, QDragEnterEvent(QPoint(600, 300), *details))
         QApplication.sendEvent(self.window, QDropEvent(QPointF(600, 300), *details))
 
     def dialog(self):
