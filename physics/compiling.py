@@ -31,6 +31,8 @@ NOTICE = "Compiling the solver for this computer. It takes some seconds, and onl
 _SHARED = {"nopython": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 _BETWEEN_CHECKPOINTS = 2**26  # ns of work
 _POLL = 0.1  # s
+notices = logging.getLogger(__name__)
+_cacheable: list[Any] = []
 
 
 class _Kernel(CPUDispatcher):
@@ -95,9 +97,16 @@ def kernel(*, fastmath: bool = False) -> Callable[[Any], Any]:
         dispatcher = _Kernel(function, targetoptions=_SHARED | {"fastmath": fastmath, "nogil": True})
         with suppress(RuntimeError):  # neither can be written, so every process compiles for itself
             dispatcher.enable_caching()
+            _cacheable.append(dispatcher)
         return dispatcher
 
     return compiled
+
+
+def uncached_kernels(package: str) -> list[str]:
+    """Those of that package which a new process would have to compile, and could then keep."""
+    own = (one for one in _cacheable if one.__module__.startswith(package))
+    return [f"{one.__module__}.{one.__name__}" for one in own if not one._cache._cache_file._load_index()]
 
 
 def helper(*, fastmath: bool = False, inline: Literal["llvm", "numba"] | None = None) -> Callable[[Any], Any]:
@@ -171,4 +180,4 @@ def is_compiling() -> bool:
 @cache
 def give_notice() -> None:
     """Once in a process. It goes to standard error, unless the program has set up logging otherwise."""
-    logging.getLogger(__name__).warning(NOTICE)
+    notices.warning(NOTICE)

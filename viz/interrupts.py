@@ -7,7 +7,7 @@ from typing import Any
 
 
 def repeat_lost_interrupts() -> None:
-    """Python drops an exception that is raised inside a callback from C, and the compiler makes many such calls."""
+    """Python drops an exception that is raised inside a finaliser or a callback from C, as in many an import."""
     report = sys.unraisablehook
 
     def hook(lost: Any) -> None:

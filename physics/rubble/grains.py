@@ -187,6 +187,7 @@ def _sweep(
 ) -> None:
     count = len(order)
     for a in range(count):
+        checkpoint(a, 0, 100 + count // 10)
         for b in range(a + 1, count):
             if x[b] - x[a] > widest:
                 break

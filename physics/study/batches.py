@@ -42,6 +42,14 @@ def failure(reason: str) -> Result:
     return dict.fromkeys(RESULT_KEYS) | {"outcome": FAILED, "error": reason}
 
 
+def _pass_on_an_interrupt(error: BaseException | None) -> None:
+    """Ctrl-C during an import, or in a call from C, can come out as the cause of another error."""
+    while isinstance(error, Exception):
+        error = error.__cause__
+    if isinstance(error, KeyboardInterrupt):
+        raise error from None
+
+
 def run_batch(batch: Batch) -> list[Result]:
     """The results of its first runs: at least one, and as many more as there is time for."""
     if batch.version != _version():
@@ -62,6 +70,7 @@ def run_batch(batch: Batch) -> list[Result]:
             site = shared("site", (shaking, site_plan(scenario)), site_under, rock, scenario)
             results.append(vars(simulate_at(site, scenario).summary) | {"error": None})
         except Exception as error:  # whatever one run does, the others go on
+            _pass_on_an_interrupt(error)
             results.append(failure(sentence_for(error) or type(error).__name__))
         if monotonic() > deadline:
             break

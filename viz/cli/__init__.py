@@ -24,8 +24,16 @@ def main() -> NoReturn:
     except KeyboardInterrupt as interrupt:
         print(f"Interrupted; {str(interrupt) or 'no file was changed'}.", file=sys.stderr)
         status = INTERRUPTED
+        _leave_the_compiler(status)
     gc.freeze()  # spares the exit a search of all that the libraries have loaded
     sys.exit(status)
+
+
+def _leave_the_compiler(status: int) -> None:
+    """An orderly exit would wait for it to come to a safe place."""
+    compiling = sys.modules.get("physics.compiling")  # an early Ctrl-C must not start the imports
+    if compiling and compiling.is_compiling():
+        os._exit(status)
 
 
 def run(arguments: Sequence[str]) -> int:

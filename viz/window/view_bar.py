@@ -6,6 +6,7 @@ from typing import get_args
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
 
+from physics.compiling import is_compiling
 from scenes.view import Camera, Orbit, Pan, SideCamera
 from viz.window.model.session import Session
 from viz.window.widgets import Choice, Line, button, row
@@ -21,6 +22,10 @@ CAMERA_NAMES = {
     "cinematic": "Cinematic",
 }
 _POLL = 250  # ms; a run that is done sooner shows no progress
+
+
+def _waiting_words() -> str:
+    return "Compiling, only this once…" if is_compiling() else "Computing…"
 
 
 class ViewBar(QWidget):
@@ -56,9 +61,12 @@ class ViewBar(QWidget):
         self._session.end_drive() if self._session.live else self._session.begin_drive()
 
     def _show_progress(self, shown: bool) -> None:
+        self.progress.setMaximum(0 if shown and is_compiling() else 100)  # nobody knows how far that has come
         self.progress.setValue(round(100 * self._session.share_done))
         self.progress.setVisible(shown)
         self.cancel.setVisible(shown)
+        if shown:
+            self._caption.say(_waiting_words())
 
     def _choose_camera(self) -> None:
         name, deep = self.camera.currentData(), self._mode == "3d"
@@ -89,4 +97,4 @@ class ViewBar(QWidget):
         # A preset's description may no longer be true of what has been made from it.
         described = not session.modified and session.scenario.description
         described = "W and S drive, A and D turn; Esc stops." if session.live else described
-        self._caption.say("Computing…" if session.busy else described or session.run.rock.name)
+        self._caption.say(_waiting_words() if session.busy else described or session.run.rock.name)
