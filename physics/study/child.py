@@ -6,7 +6,8 @@ import queue
 import signal
 import threading
 
-from physics.study.batches import Batch, run_batch
+from physics.compiling import notices
+from physics.study.batches import Batch, Result, run_batch
 from physics.study.processes import private_input
 
 
@@ -22,10 +23,15 @@ def _serve() -> None:
         finally:
             os._exit(0)
 
+    def answer(results: list[Result] | None) -> bool:
+        pickle.dump(results, answers)
+        answers.flush()
+        return True
+
+    notices.addFilter(lambda _notice: answer(None))  # tells the parent that it has to compile
     threading.Thread(target=listen, daemon=True).start()
     while True:
-        pickle.dump(run_batch(batches.get()), answers)
-        answers.flush()
+        answer(run_batch(batches.get()))
 
 
 if __name__ == "__main__":

@@ -16,6 +16,7 @@ from pathlib import Path
 from time import monotonic
 from typing import Any, BinaryIO
 
+from physics.compiling import give_notice
 from physics.study.batches import Batch, Result, batch_of
 from physics.study.plan import Study
 from physics.study.workers import ThisProcess, WorkerDied, Workers
@@ -82,7 +83,8 @@ class Processes(Workers):
         try:
             pickle.dump(batch, child.stdin)
             child.stdin.flush()
-            results: list[Result] = pickle.load(child.stdout)
+            while (results := pickle.load(child.stdout)) is None:  # it is compiling
+                give_notice()
         except (OSError, EOFError, pickle.UnpicklingError):
             child.kill()
             self._idle.put(child) if self._closed else self._start_one()

@@ -10,15 +10,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from physics.files import PathLike
+from physics.precompiling import compiling_the_rest
 from physics.progress import Progress, unwatched
 from physics.scenario import Scenario
-from physics.simulation import simulate_quietly
 from physics.storage import load
 from physics.trajectory import Trajectory
 from scenes.view import view_of
 from scenes.viewing import viewed
 from viz.machine import trying_the_display
 from viz.movie.film import one_of
+from viz.window.first_run import first_run
 
 if TYPE_CHECKING:
     from viz.window.main_window import MainWindow
@@ -36,7 +37,7 @@ def run_window(
     scenario = load(scenario or source, {"view.mode": one_of("view", view, ("2d", "3d"))} if view else None)
     view_of(scenario)
     with trying_the_display():
-        run = simulate_quietly(scenario, progress)
+        run = first_run(scenario, progress)
         viewed(run, view_of(scenario))
         os.environ.setdefault("QT_API", "pyside6")
         from PySide6.QtCore import QEventLoop
@@ -49,7 +50,7 @@ def run_window(
     window = open_window(run, Path(str(source)).expanduser().resolve() if named else None)
     loop = QEventLoop(application)
     window.closed.connect(loop.quit)
-    with _closed_by_interrupt(window) as interrupts:
+    with _closed_by_interrupt(window) as interrupts, compiling_the_rest():
         loop.exec()
     if ends_process:
         # An abandoned run may still be computing, and Qt and VTK do not always take each other down cleanly.
