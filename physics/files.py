@@ -20,6 +20,7 @@ from physics.errors import InputError, listing, wrong_kind
 
 PathLike = str | os.PathLike[str]
 MAX_TOML_BYTES = 16_000_000
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp932"]  # the likeliest first
 _PROSE = ("title", "description")
 _CLAIM = "in-use"
 _protected: set[Path] = set()
@@ -55,8 +56,8 @@ def decode(data: bytes) -> str | None:
     """The text in `data`, or None if it is not text."""
     import charset_normalizer
 
-    matches = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"])
-    match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)  # its best may read ü as Ã¼
+    matches = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS)
+    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)  # its best reads ü as Ã¼
     return None if match is None else str(match)
 
 
