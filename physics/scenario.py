@@ -20,7 +20,7 @@ from physics.rubble.parameters import Rubble
 
 FILE_KEYS = ("ground.file", "ground.file_y", "ground.file_z")
 _NOT_FOR_A_RECORD = ("title", "description", "duration", "ground.pga")
-_OF_ONE_RECORD = (*FILE_KEYS, "ground.units", "ground.dt", "ground.start", "ground.end")
+_OF_ONE_RECORD = (*FILE_KEYS, *(f"ground.{key}" for key in ("channels", "sheet", "units", "dt", "start", "end")))
 _OF_A_MISSION = {
     "robot.place": "floor",
     "robot.rocking": True,
