@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from physics.ground.records.record import Channel
+from physics.ground.records.channel import Channel
 from physics.motion import integrate
 from physics.units import GRAVITY
 

@@ -1,10 +1,12 @@
 """The `[ground]` table."""
 
+import re
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import field_validator, model_validator
 
 from physics.errors import InputError
+from physics.ground.records.record import NO_CHANNEL
 from physics.ground.records.units import MAX_STEP, MIN_STEP, unit_named
 from physics.parameters import Parameter, Table, advanced
 
@@ -19,6 +21,14 @@ def _recorded(ground: "Ground") -> bool:
 
 def _of_record(label: str, help: str, unit: str = "", **details: Any) -> Parameter:
     return advanced(label, help, unit, when=_recorded, **details)
+
+
+def _channel_choice(given: object) -> int | str:
+    """A name such as 090 keeps its zero."""
+    word = str(int(given) if isinstance(given, float) and given.is_integer() else given).strip(" \"'")
+    if word.lower() in ("", "-", NO_CHANNEL):
+        return NO_CHANNEL
+    return int(word) if re.fullmatch(r"[1-9]\d{0,5}", word) else word
 
 
 class Ground(Table):
@@ -80,9 +90,24 @@ class Ground(Table):
     file: Annotated[str | None, _of_record("Record", "The record file, with all its channels.")] = None
     file_y: Annotated[str | None, _of_record("Record for y", "A file with the y component.")] = None
     file_z: Annotated[str | None, _of_record("Record for z", "A file with the vertical component.")] = None
-    units: Annotated[str | None, _of_record("Unit", "The record's unit of acceleration, if the file states none.")] = (
-        None
-    )
+    channels: Annotated[
+        tuple[int | str, ...] | None,
+        _of_record(
+            "Channels",
+            "The names or numbers, from 1, of the record's channels for x, y and z; `none` leaves an axis still.",
+            unset="as the file names them",
+        ),
+    ] = None
+    sheet: Annotated[
+        str | None,
+        _of_record(
+            "Sheet", "The name of a workbook's sheet, or of a MATLAB file's array.", unset="the first with a record"
+        ),
+    ] = None
+    units: Annotated[
+        str | None,
+        _of_record("Unit", "The record's unit of acceleration, if the file states none or an impossible one."),
+    ] = None
     dt: Annotated[
         float | None,
         _of_record("Step", "The record's step, if the file states none.", "s", valid=(MIN_STEP, MAX_STEP)),
@@ -141,6 +166,22 @@ class Ground(Table):
     @classmethod
     def _kind_by_number(cls, kind: Any) -> Any:
         return _NUMBERED_KINDS.get(str(kind).strip(), kind)
+
+    @field_validator("channels", mode="before")
+    @classmethod
+    def _listed_channels(cls, given: Any) -> Any:
+        if given is None or str(given).strip().lower() in ("", NO_CHANNEL):
+            return None
+        items = given if isinstance(given, list | tuple) else str(given).split(",")
+        choices = tuple(map(_channel_choice, items))
+        if set(choices) <= {NO_CHANNEL}:
+            raise ValueError("names no channel; give names or numbers from 1, as in 1,2,3.")
+        return choices
+
+    @field_validator("sheet", mode="before")
+    @classmethod
+    def _sheet_by_number(cls, sheet: Any) -> Any:
+        return str(sheet) if type(sheet) is int else sheet
 
     @field_validator("units")
     @classmethod

@@ -1,11 +1,15 @@
 """From record files to three components: arranged, then trimmed and filtered if the user asks."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
-from physics.errors import InputError
+from physics.errors import InputError, listing
 from physics.ground.parameters import Ground
-from physics.ground.records.reading import read_quietly
-from physics.ground.records.record import Channel, MissingDetail, Record
+from physics.ground.records.axes import Components
+from physics.ground.records.channel import Channel
+from physics.ground.records.reading import STRONGEST_EARTHQUAKE, is_impossible, read_quietly
+from physics.ground.records.record import OWN_FORMAT, MissingDetail, Record
 from physics.ground.samples import Shaking, step_count
 from physics.units import Floats
 
@@ -13,55 +17,110 @@ _FILTER_ORDER = 4
 
 
 Records = dict[int, Record]  # by the axis whose key names them
+Known = dict[tuple[object, ...], Record]  # by the file, and what the user said about it
 
 
-def records_of(ground: Ground) -> Records:
+def records_of(ground: Ground, known: Known | None = None) -> Records:
+    """Those that are not yet among the `known` ones are read, and added to them."""
+    known = {} if known is None else known
     files = (ground.file, ground.file_y, ground.file_z) if ground.kind == "record" else ()
-    return {axis: _read(file, ground) for axis, file in enumerate(files) if file is not None}
+    records = {}
+    for axis, file in enumerate(files):
+        if file is not None:
+            key = (file, ground.units, ground.dt, ground.sheet)
+            records[axis] = known[key] = known.get(key) or _read(file, ground)
+    return records
 
 
 def recorded(ground: Ground, duration: float | None, records: Records | None = None) -> Shaking:
     """`records` stand in for the files, on a machine that does not have them."""
     records = records or records_of(ground)
-    record = records[0]
-    channels = record.components()
-    cautions = list(record.cautions)
-    if len(record.channels) > sum(channel is not None for channel in channels):
-        used = ", ".join(channel.name for channel in channels if channel)
-        cautions.append(f"Of the record's {len(record.channels)} channels, these shake the ground: {used}.")
-    if record.channels[0].vertical and len(record.channels) == 1 and ground.file != ground.file_z:
-        cautions.append("The record's only channel is vertical, but it shakes x; ground.file_z makes it vertical.")
-    for axis, path in ((1, ground.file_y), (2, ground.file_z)):
-        if path is not None:
-            other = records[axis]
-            channels[axis] = other.channels[0] if len(other.channels) == 1 else other.components()[axis]
-            if channels[axis] is None:
-                raise InputError(f"{path} has no channel for ground.file_{'xyz'[axis]}; name another file.")
-            cautions += other.cautions
+    channels, cautions = arranged(ground, records)
     dt = min(channel.dt for channel in channels if channel)
     acceleration = _corrected(_trimmed(_side_by_side(channels, dt), dt, ground), dt, ground)
     if duration is not None:
         acceleration = _padded(acceleration, step_count(duration, dt) + 1)
-    return Shaking(dt, acceleration, record.title, tuple(dict.fromkeys(cautions)), wanders=True)
+    return Shaking(dt, acceleration, records[0].title, cautions, wanders=True)
+
+
+def arranged(ground: Ground, records: Records) -> tuple[Components, tuple[str, ...]]:
+    """The channels for x, y and z, and every warning about them."""
+    record, levelled = records[0], ground.baseline or ground.highpass is not None
+    channels = record.components(ground.channels)
+    cautions = list(record.cautions)
+    if ground.channels is None and (guess := record.guess()):
+        cautions.append(guess)
+    if ground.channels and record.format != OWN_FORMAT and not is_impossible(record):  # which asks the usual ones
+        cautions += [
+            f'"{channel.name}" of {record.name} peaks at {channel.pga_g:.4g} g, which no earthquake reaches; check it.'
+            for channel in channels
+            if channel and channel.pga_g > STRONGEST_EARTHQUAKE
+        ]
+    if ground.channels is None and len(record.channels) == 1 and record.channels[0].vertical:
+        if ground.file == ground.file_z:
+            channels[0] = None
+        else:
+            cautions.append(
+                f"The only channel of {record.name} is vertical, but it shakes x; "
+                "ground.channels=none,none,1 makes it shake z."
+            )
+    kept = [channel for axis, channel in enumerate(channels) if axis == 0 or axis not in records]
+    cautions += record.doubts(kept, levelled=levelled)
+    for axis, other in records.items():
+        if axis:
+            channels[axis] = channel = _added(other, axis)
+            cautions += [*other.cautions, *other.doubts([channel], levelled=levelled)]
+            if len(other.channels) > 1 and not channel.direction:
+                cautions.append(f'"{channel.name}" of {other.name} shakes {"xyz"[axis]}, though it names no axis.')
+            elif channel.direction and channel.vertical != (axis == 2):
+                kind = "vertical" if channel.vertical else "horizontal"
+                cautions.append(f"{other.name} is {kind}, but as ground.file_{'xyz'[axis]} it shakes {'xyz'[axis]}.")
+    cautions += _mismatches([channel for channel in channels if channel])
+    return channels, tuple(dict.fromkeys(cautions))
+
+
+def _added(record: Record, axis: int) -> Channel:
+    channel = record.channels[0] if len(record.channels) == 1 else record.components()[axis]
+    if channel is None:
+        raise InputError(f"{record.name} has no channel for ground.file_{'xyz'[axis]}; name another file.")
+    return channel
+
+
+def _mismatches(channels: list[Channel]) -> Iterator[str]:
+    if len(places := dict.fromkeys(f'"{channel.location}"' for channel in channels if channel.location)) > 1:
+        yield f"The components come from {listing(places, 'and')}, which are different sensors; choose those of one."
+    if (delays := _delays(channels)) is None:
+        yield "The components were recorded at different times, but start together; check that they are of one record."
+    elif max(delays) > min(channel.dt for channel in channels) / 2:
+        yield f"The components start up to {max(delays):.4g} s apart, so the later ones begin with stillness."
+
+
+def _delays(channels: list[Channel]) -> list[float] | None:
+    """After the first to start; None if their clocks say that they never ran together."""
+    first = min((channel.start for channel in channels if channel.start is not None), default=0.0)
+    delays = [0.0 if channel.start is None else channel.start - first for channel in channels]
+    ends = (delay + channel.duration for delay, channel in zip(delays, channels, strict=True))
+    return delays if max(delays) < min(ends) else None
 
 
 def _read(path: str, ground: Ground) -> Record:
     try:
-        return read_quietly(path, units=ground.units, dt=ground.dt)
+        return read_quietly(path, units=ground.units, dt=ground.dt, sheet=ground.sheet)
     except MissingDetail as missing:
         raise missing.cured_by(units="--set ground.units=", dt="--set ground.dt=") from None
 
 
-def _side_by_side(channels: list[Channel | None], dt: float) -> Floats:
-    longest = max(channel.duration for channel in channels if channel)
+def _side_by_side(components: Components, dt: float) -> Floats:
+    channels = {axis: channel for axis, channel in enumerate(components) if channel}
+    delays = _delays(list(channels.values())) or [0.0] * len(channels)
+    firsts = {axis: round(delay / dt) for axis, delay in zip(channels, delays, strict=True)}
+    longest = max(firsts[axis] * dt + channel.duration for axis, channel in channels.items())
     acceleration = np.zeros((step_count(longest, dt) + 1, 3))
-    for axis, channel in enumerate(channels):
-        if channel is None:
-            continue
+    for axis, channel in channels.items():
         values = channel.acceleration
         if channel.dt != dt:
             values = np.interp(np.arange(0, channel.duration + dt / 2, dt), channel.time, values)
-        acceleration[: len(values), axis] = values
+        acceleration[firsts[axis] : firsts[axis] + len(values), axis] = values
     return acceleration
 
 

@@ -1,13 +1,11 @@
 """The agencies' formats, archives, and damage of every kind."""
 
-import io
 import itertools
-import zipfile
 from pathlib import Path
 
 import numpy as np
 import pytest
-from agency_files import FILES, VALUES, cosmos, esm
+from agency_files import FILES, PAIRED, VALUES, cosmos, esm, zipped
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import G, at2_text
@@ -22,13 +20,6 @@ def read(content, **options):
     path = Path(f"record{next(_names)}.dat")
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
     return read_record(path, **options)
-
-
-def zipped(members):
-    with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in members.items():
-            archive.writestr(name, content)
-    return data.getvalue()
 
 
 @pytest.mark.parametrize("saved", [str, str.upper, lambda text: text.replace("\n", "\r\n") + "\r\n\r\n"])
@@ -85,16 +76,16 @@ def test_refused_with_the_cause(cause):
         read(REFUSED[cause])
 
 
-@pytest.mark.parametrize("name", FILES)
+@pytest.mark.parametrize("name", [name for name in FILES if name not in ("CWA", "JMA")])
 def test_a_lost_line_of_values_never_passes(name):
     lines = FILES[name].splitlines()
-    del lines[12 if "CSMIP" in name else -4]
+    del lines[{"CSMIP V2": 12, "USC V2": 20}.get(name, -4)]
     with pytest.raises(InputError, match=r"declares \d+ values but holds"):
         read("\n".join(lines))
 
 
 SOUND = [
-    *(text.encode() for text in FILES.values()),
+    *(text.encode() for text in (*FILES.values(), *PAIRED.values())),
     zipped({"a.AT2": FILES["PEER AT2"]}),
     "\n".join(["t (s);a (g)", *(f"{i / 50};{a}" for i, a in enumerate(VALUES))]).encode(),
 ]

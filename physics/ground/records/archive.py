@@ -1,6 +1,8 @@
-"""Zip and tar.gz archives as agencies and phyphox serve them: the channels of the one record inside."""
+"""Zip, tar and gzip archives as agencies and phones serve them: the channels of the one record inside."""
 
+import gzip
 import io
+import re
 import tarfile
 import zipfile
 import zlib
@@ -15,7 +17,8 @@ from physics.ground.records.source import MAX_BYTES, Source
 
 _MAX_MEMBERS = 2000
 _DEEPEST_NESTING = 2
-_SECOND_CHOICE = ("table", "COSMOS V1", "K-NET borehole")  # served beside the corrected surface record
+# Formats that are served beside a better record, each giving way to those before it.
+_FALLBACKS = (r".* V1A?|K-NET borehole|Sensor Logger total", r"table|Sensor Logger log")
 
 
 def recognises(source: Source) -> bool:
@@ -26,7 +29,7 @@ def read(source: Source, read_member: Callable[[Source], Record]) -> Record:
     records: list[Record] = []
     refusals: list[InputError] = []
     for name, data in sorted(_members(source, source.data), key=lambda member: member[0]):
-        member = replace(source, name=f"{name} in {source.name}", data=data, cautions=[])
+        member = replace(source, name=f"{name} in {source.name}", file_name=name, data=data, cautions=[])
         try:
             record = read_member(member)
         except (NotAcceleration, MissingDetail) as refusal:
@@ -35,12 +38,17 @@ def read(source: Source, read_member: Callable[[Source], Record]) -> Record:
             if _claims_acceleration(member):
                 raise
         else:
-            title = PurePosixPath(source.name).stem if record.format == "table" else record.title
-            records.append(replace(record, title=title))
+            records.append(replace(record, title=source.stem if record.title == member.stem else record.title))
     if not records:
-        telling = [refusal for refusal in refusals if isinstance(refusal, MissingDetail)]
+        telling = [refusal for refusal in refusals if isinstance(refusal, MissingDetail) or len(refusals) == 1]
         raise (telling[0] if telling else source.problem("holds no record of acceleration; unpack it and look."))
-    return _joined(source, [record for record in records if record.format not in _SECOND_CHOICE] or records)
+    best = min(map(_rank, records))
+    return _joined(source, [record for record in records if _rank(record) == best])
+
+
+def _rank(record: Record) -> tuple[bool, int]:
+    places = (place for place, pattern in enumerate(_FALLBACKS, start=1) if re.fullmatch(pattern, record.format))
+    return record.unheaded, next(places, 0)
 
 
 def _claims_acceleration(member: Source) -> bool:
@@ -51,24 +59,26 @@ def _claims_acceleration(member: Source) -> bool:
 
 def _joined(source: Source, records: list[Record]) -> Record:
     titles = list(dict.fromkeys(record.title for record in records))
-    names = [channel.name for record in records for channel in record.channels]
+    names = [(channel.name, channel.location, channel.number) for record in records for channel in record.channels]
     if len(titles) > 1:
         examples = listing((f'"{title}"' for title in titles[:2]), "and")
         raise source.problem(f"holds {len(titles)} records, such as {examples}; unpack it and open one.")
     if len(records) > 1 and (len(set(names)) < len(names) or (records[0].format == "table" and len(names) > 3)):
         raise source.problem("holds several versions of its channels; unpack it and open the one you want.")
     channels = tuple(channel for record in records for channel in record.channels)
-    source.cautions += [caution for record in records for caution in record.cautions]
-    return Record(titles[0], records[0].format, channels)
+    if all(channel.number for channel in channels):  # chan10 sorts before chan2
+        channels = tuple(sorted(channels, key=lambda channel: channel.number or 0))
+    cautions = tuple(caution for record in records for caution in record.cautions)
+    return replace(records[0], channels=channels, cautions=cautions)
 
 
 def _members(source: Source, data: bytes) -> list[tuple[str, bytes]]:
     files: list[tuple[str, bytes]] = []
-    pending, unpacked, seen = [(data, 0)], 0, 0
+    pending, unpacked, seen = [(source.file_name, data, 0)], 0, 0
     try:
         while pending:
-            data, depth = pending.pop()
-            for name, size, load in _entries(data):
+            packed, data, depth = pending.pop()
+            for name, size, load in _entries(packed, data):
                 unpacked, seen = unpacked + size, seen + 1
                 if unpacked > MAX_BYTES or seen > _MAX_MEMBERS:
                     raise source.problem(
@@ -81,7 +91,7 @@ def _members(source: Source, data: bytes) -> list[tuple[str, bytes]]:
                 if path.suffix.lower() not in (".zip", ".gz", ".tar", ".tgz"):
                     files.append((path.name, load()))
                 elif depth < _DEEPEST_NESTING and not path.name.endswith(".ps.gz"):
-                    pending.append((load(), depth + 1))
+                    pending.append((path.name, load(), depth + 1))
     except InputError:
         raise
     except (zipfile.BadZipFile, tarfile.TarError, zlib.error, OSError, EOFError, RuntimeError, ValueError):
@@ -89,12 +99,15 @@ def _members(source: Source, data: bytes) -> list[tuple[str, bytes]]:
     return files
 
 
-def _entries(data: bytes) -> Iterator[tuple[str, int, Callable[[], bytes]]]:
+def _entries(name: str, data: bytes) -> Iterator[tuple[str, int, Callable[[], bytes]]]:
     if data.startswith(b"PK"):
         with zipfile.ZipFile(io.BytesIO(data)) as zipped:
             for info in zipped.infolist():
                 if not info.is_dir():
                     yield info.filename, info.file_size, zipped.open(info).read
+    elif data.startswith(b"\x1f\x8b") and gzip.GzipFile(fileobj=io.BytesIO(data)).read(262)[257:] != b"ustar":
+        content = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_BYTES + 1)
+        yield PurePosixPath(name).stem, len(content), lambda: content
     else:
         with tarfile.open(fileobj=io.BytesIO(data)) as tarred:
             for entry in tarred:

@@ -1,8 +1,10 @@
 """COSMOS V1 and V2: text, integer and real headers and values, each block under a line with its Fortran format."""
 
 import re
+from dataclasses import replace
 
-from physics.ground.records.record import Channel, Record, oriented
+from physics.ground.records.channel import Channel, named_at, oriented
+from physics.ground.records.record import Record
 from physics.ground.records.source import Source
 from physics.ground.records.units import find_unit
 from physics.units import Floats
@@ -13,7 +15,8 @@ _INTEGERS = rf"^\s*(\d+)\s+integer.header values follow on\s+(\d+){_FORMAT}"
 _REALS = rf"^\s*(\d+)\s+real.header values follow on\s+(\d+){_FORMAT}"
 _VALUES = rf"^\s*(\d+)\s+[a-z][^|]*units\s*=\s*([^(,]*){_FORMAT}"
 _AZIMUTH, _STEP_MS = 53, 61  # integer header 54 and real header 62; real header 34 is the recorder's own step
-_DIRECTIONS = {400: "up", 401: "down", 402: "vertical"}
+_STATION_TYPE, _ON_THE_GROUND = 18, range(1, 10)  # integer header 19; from 10 up are structures and arrays
+_DIRECTIONS = {400: "up", 401: "down", 402: "vertical", 600: "long", 601: "tran", 700: "H1", 701: "H2"}
 
 
 def recognises(source: Source) -> bool:
@@ -42,11 +45,18 @@ def _channel(source: Source, start: int, end: int) -> Channel:
         raise source.wrong_quantity("raw counts")
     values = source.block(index + 1, end, int(block[1]), int(block[3]))
     size, dt = source.details(find_unit(block[2]), reals[_STEP_MS] / 1000 if reals[_STEP_MS] > 0 else None)
-    label = source.find(r"^\s*sta chan[^:]*:\s*([^(]*)", start, index)
-    name = re.split(r"\s{3}", label[1][1].strip())[0] if label else ""
+    label = source.find(r"^\s*sta chan\s*(\d{0,4})[^:]*:\s*([^(]*)", start, index)
+    name = re.split(r"\s{3}", label[1][2].strip())[0] if label else ""
     code = source.find(r"<SCNL>[^.\s]*\.(\w+)", start, index)
-    direction = _DIRECTIONS.get(int(integers[_AZIMUTH]), f"{name} {code[1][1] if code else ''}")
-    return oriented(name or f"{integers[_AZIMUTH]:g}", dt, values * size, direction)
+    azimuth = integers[_AZIMUTH]
+    stated = f"{name} {code[1][1] if code else ''} {f'{azimuth:g} deg' if 0 < azimuth <= 360 else ''}"
+    placed = source.find(r"^\s*sta cha.*location\s*:(.*[a-z]{3}.*)", start, index)
+    location = " ".join(placed[1][1].split()) if placed else ""
+    name = named_at(name or f"{azimuth:g}", location)
+    channel = oriented(name, dt, values * size, _DIRECTIONS.get(azimuth, stated), location)
+    # Stations in the free field describe their housing here.
+    off_ground = channel.off_ground and integers[_STATION_TYPE] not in _ON_THE_GROUND
+    return replace(channel, off_ground=off_ground, number=int(label[1][1] or 0) or None if label else None)
 
 
 def _header(source: Source, pattern: str, needed: int, start: int, end: int) -> Floats:

@@ -1,6 +1,7 @@
 """ESM and ITACA ASC: lines of `KEY: value`, then one value a line."""
 
-from physics.ground.records.record import Record, oriented
+from physics.ground.records.channel import oriented
+from physics.ground.records.record import Record
 from physics.ground.records.source import Source
 from physics.ground.records.units import find_unit
 
@@ -25,5 +26,6 @@ def read(source: Source) -> Record:
     step = source.find(r"^\s*sampling_interval_s\s*:\s*(\S+)", end=first)
     size, dt = source.details(find_unit(header.get("UNITS", "")), source.number(step[1][1], step[0]) if step else None)
     title = ", ".join(filter(None, map(header.get, ("EVENT_NAME", "EVENT_DATE_YYYYMMDD", "STATION_CODE"))))
-    channel = oriented(header.get("STREAM") or header.get("COMPONENT") or "x", dt, values * size)
-    return Record(title or source.name, "ESM ASC", (channel,))
+    stream = header.get("STREAM") or header.get("COMPONENT") or ""
+    channel = oriented(stream or "x", dt, values * size, stream)
+    return Record(title or source.file_name, "ESM ASC", (channel,))

@@ -1,8 +1,9 @@
-"""GeoNet V2A: for each channel 16 lines of text, 40 integers and 60 reals, then acceleration in mm/s², velocity
-and displacement with nothing between them, all in fields 8 wide."""
+"""GeoNet V1A and V2A: for each channel 16 lines of text, 40 integers and 60 reals, then acceleration in mm/s², and
+in V2A velocity and displacement, with nothing between them and all in fields 8 wide."""
 
-from physics.ground.records.record import Channel, NotAcceleration, Record, oriented
-from physics.ground.records.source import Source
+from physics.ground.records.channel import Channel, oriented
+from physics.ground.records.record import Record
+from physics.ground.records.source import NUMBER, Source
 from physics.ground.records.units import UNITS
 
 _INTEGERS, _REALS, _VALUES = 16, 20, 26  # the lines on which they start
@@ -16,13 +17,12 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Record:
-    sections = source.sections(r"\s*corrected accelerogram")
-    if not sections:
-        raise NotAcceleration(f"{source.name} is an uncorrected V1A file; open GeoNet's V2A file instead.")
+    sections = source.sections(r"\s*(un)?corrected accelerogram")
     channels = tuple(_channel(source, start, end) for start, end in sections)
     top = sections[0][0]
     date, station = (" ".join(source.lines[top + shift].split()) for shift in (7, 2))
-    return Record(f"{date}, {station}", "GeoNet V2A", channels)
+    volume = "V1A" if source.find(r"^\s*uncorrected", top, top + 1) else "V2A"
+    return Record(f"{date}, {station}", f"GeoNet {volume}", channels)
 
 
 def _channel(source: Source, start: int, end: int) -> Channel:
@@ -38,4 +38,6 @@ def _channel(source: Source, start: int, end: int) -> Channel:
     if not counts.sum() <= len(values) <= padded.sum():
         raise source.miscount(int(counts.sum()), len(values))
     size, dt = source.details(UNITS["mm/s^2"], reals[_STEP] or None)
+    if scale := source.find(rf"readings in units of\s*({NUMBER})\s*mm/s/s", start, start + _INTEGERS):
+        size *= source.number(scale[1][1], scale[0])
     return oriented(component[1], dt, values[: int(counts[0])] * size)

@@ -4,6 +4,7 @@ import csv
 import re
 from array import array
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -12,6 +13,7 @@ from numpy.typing import NDArray
 
 from physics.ground.records.record import NotAcceleration
 from physics.ground.records.source import RUN_TOGETHER, Source
+from physics.ground.records.units import UNIT_PATTERN, plain
 from physics.units import Floats
 
 _SPACES = None
@@ -19,6 +21,8 @@ _SEPARATORS = (";", "\t", _SPACES, ",", "|")  # a tie goes to the earlier one
 _NUMBER = re.compile(r"[-+−]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eEdD][-+]?\d+)?").fullmatch
 _NO_VALUE = re.compile(r"[-+]?(nan|inf\w*|n/?a|null|none|#\S+|-+|\?+|\*+)", re.IGNORECASE).fullmatch
 _COMMENT = re.compile(r'\s*"?(#(?!N/A|DIV|VAL|REF|NUM|NAME)|%|//|!)').match
+_WITH_UNIT = re.compile(rf'(?:^|[,;\t"] *)([-+]?[\d.,]*\d ?(?:{UNIT_PATTERN}|m?s))(?=$|[,;\t"]| +[-+\d])').search
+_ONLY_A_UNIT = rf"[(\[].*[)\]]|\S*/\S*|{UNIT_PATTERN}|(m|milli)?s(ec(ond)?s?)?|[cm]?m|m?v(olts?)?|k?n|deg|rad|-?"
 _SWAP_MARKS = str.maketrans(",.", ".,")
 _SAMPLED_LINES = 200
 
@@ -30,6 +34,8 @@ class Grid:
     short_last_row: list[float]
     header: list[str]  # the lines above the numbers
     names: list[str] | None  # of the columns, if the header has a line that fits them
+    text: Sequence[str] = ()  # all lines of the file
+    wraps: bool = True  # one series may run on from row to row
 
 
 @dataclass(frozen=True)
@@ -77,6 +83,12 @@ def _best_layout(source: Source) -> _Layout:
     if sum(map(bool, spread)) < _SAMPLED_LINES / 4:
         spread = [line for line in source.lines if line][: 4 * _SAMPLED_LINES]
     sample = [line[:100_000] for line in spread if re.search(r"\d", line) and not _COMMENT(line)]
+    typed = [match[1] for line in sample if (match := _WITH_UNIT(plain(line)))]
+    if len(typed) > len(sample) / 2:
+        raise source.problem(
+            f"has a unit typed in its cells, as in '{typed[0]}'; remove it there, and put it in the heading, "
+            "as in: time (s), acceleration (g)."
+        )
     layouts = {separator: _layout(sample, separator) for separator in _SEPARATORS} if sample else {}
     best = max(layouts.values(), key=lambda layout: layout.fit, default=None)
     if best is None or best.fit < 50:
@@ -119,7 +131,8 @@ def read_grid(source: Source) -> Grid:
         _irregular_row(source, layout, lines[np.isfinite(grid).all(axis=1).argmin()] - 1, is_last=False)
     _check_no_thousands(source, grid, lines)
     header = [line[:1000] for line in source.lines[max(0, first - 200) : first] if re.search(r"\w", line)]
-    return Grid(grid, np.frombuffer(lines, dtype=np.int64), short_last_row, header, _names(header, layout))
+    numbers = np.frombuffer(lines, dtype=np.int64)
+    return Grid(grid, numbers, short_last_row, header, _names(header, layout), source.lines)
 
 
 def _irregular_row(source: Source, layout: _Layout, index: int, *, is_last: bool) -> list[float]:
@@ -199,9 +212,7 @@ def _names(header: list[str], layout: _Layout) -> list[str] | None:
     rows = [_header_cells(line.lstrip("#%/! "), layout) for line in header[-2:]]
     if not rows or rows[-1] is None:
         return None
-    only_units = all(
-        re.fullmatch(r"[(\[].*[)\]]|\S*/\S*|m?s(ec)?|m?g|gal|[cm]?m|-?", cell.lower()) for cell in rows[-1]
-    )
+    only_units = all(re.fullmatch(_ONLY_A_UNIT, plain(cell)) for cell in rows[-1])
     if len(rows) == 2 and rows[0] is not None and only_units:
         return [f"{name} ({unit.strip('()[]')})" for name, unit in zip(rows[0], rows[-1], strict=True)]
     return rows[-1]

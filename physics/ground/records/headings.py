@@ -2,17 +2,25 @@
 
 import re
 
-from physics.ground.records import prose
+from physics.ground.records import naming, prose
 from physics.ground.records.units import UNIT_PATTERN, Unit, find_unit, plain
 
 TIME, INDEX, ACCELERATION, MAGNITUDE, UNKNOWN = "time", "index", "acceleration", "magnitude", "unknown"
-_TIME = r"^(t|m?s|m?secs?|seconds)(?![a-z])|time|zeit|temps|tiempo|tempo|tijd|(milli|micro)seconds|elapsed"
+PERIOD = "period"
+_TIME = (
+    r"^(t|m?s|m?secs?|seconds)(?![a-z]|\d+[ew]|-n)|time|zeit|temps|tiempo|tempo|tijd|(milli|micro)seconds|elapsed"
+    r"|[時时][間间刻]"
+)
+_PERIOD = r"(natural |spectral )?(p[eé]r[ií]od[eo]?s?|fre[qc]u[a-z]*|freq|tn|周期)\b|f\W+hz"
 _INDEX = r"#|n|no\.?|nr\.?|i|id|idx|index|row|(sample|step|point)( (no\.?|number|#))?|unnamed: 0|"
 _TIME_UNITS = {
     r"ms|msecs?|millis\w*": 1e-3,
     r"us|usecs?|micros\w*": 1e-6,
     r"ns|nanos\w*": 1e-9,
     r"min|minutes?": 60.0,
+    r"h|hrs?|hours?": 3600.0,
+    r"d|days?": 86_400.0,
+    r"s|se[ckg]\w*|秒|utc|gmt": 1.0,
 }
 
 
@@ -30,9 +38,17 @@ def unit_of(heading: str) -> Unit | None:
 def role_of(heading: str) -> str:
     """One of the constants above, or the name of another quantity."""
     words = plain(heading)
-    if re.search(r"absolut|magnitude|resultant|total|betrag", words) and not re.search(_TIME, words):
+    spaced = words.replace("_", " ")
+    if re.match(_PERIOD, spaced) and len(spaced.split()) <= 4 and not re.search(r"[:=]", words):
+        return PERIOD
+    if (sensed := prose.other_sensor(words)) and not prose.stated_unit(words):
+        return sensed
+    whole = re.search(r"absolut|magnitude|resultant|total|betrag", words) and not naming.direction_of(heading)
+    if whole and not re.search(_TIME, words):
         return MAGNITUDE
-    if unit_of(words) and not re.search(r"spectr|\bp?sa\b", words):
+    if re.search(r"spectr|\b(p?sa|psv)\b|pseudo", spaced) and not re.search(r"match|compatib", words):
+        return "a spectrum"
+    if unit_of(words) or re.fullmatch(r"(a|gf) ?[xyz]\d?", spaced):
         return ACCELERATION
     if quantity := prose.other_quantity(words):
         return quantity
@@ -40,8 +56,6 @@ def role_of(heading: str) -> str:
         return "velocity"
     if re.search(r"[(\[]\s*(mm|cm|m|in|ft)\s*[)\]]", words):
         return "displacement"
-    if re.search(r"spectr|\bp?sa\b|^period|^freq", words):
-        return "a spectrum"
     if re.search(prose.ACCELERATION, words):
         return ACCELERATION
     if re.search(_TIME, words):
@@ -53,7 +67,8 @@ def has_own_unit(heading: str) -> bool:
     return bool(re.search(r"[(\[].+[)\]]", heading))
 
 
-def seconds_per_unit(heading: str) -> float:
+def seconds_per_unit(heading: str) -> float | None:
+    """None if its brackets hold no known unit of time."""
     words = plain(heading)
-    sizes = (size for pattern, size in _TIME_UNITS.items() if re.search(rf"(?<![a-z])({pattern})(?![a-z])", words))
-    return next(sizes, 1.0)
+    sizes = (size for unit, size in _TIME_UNITS.items() if re.search(rf"(?<![a-z:])({unit})(?![a-z:'’])", words))
+    return next(sizes, None if has_own_unit(words) else 1.0)

@@ -1,6 +1,7 @@
 """K-NET and KiK-net: 17 labelled lines, then counts. Gals are counts times the scale factor, less their mean."""
 
-from physics.ground.records.record import Record, oriented
+from physics.ground.records.channel import oriented
+from physics.ground.records.record import Record
 from physics.ground.records.source import NUMBER, Source
 from physics.ground.records.units import UNITS
 
@@ -32,6 +33,6 @@ def read(source: Source) -> Record:
     size, dt = source.details(UNITS["cm/s^2"], 1 / rate)
     direction = words("dir")
     name = _NUMBERED.get(int(direction), direction) if direction.isdecimal() else direction
-    channel = oriented(name, dt, (values - values.mean()) * (gals / counts * size))
     place = " borehole" if "borehole" in name else ""
+    channel = oriented(name, dt, (values - values.mean()) * (gals / counts * size), location=place.strip())
     return Record(f"{words('origin time')}, {words('station code')}{place}", "K-NET" + place, (channel,))

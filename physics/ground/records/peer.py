@@ -3,7 +3,8 @@
 import re
 
 from physics.ground.records import prose
-from physics.ground.records.record import Record, oriented
+from physics.ground.records.channel import oriented
+from physics.ground.records.record import Record
 from physics.ground.records.source import NUMBER, Source
 
 _COUNT_AND_STEP = (

@@ -2,14 +2,22 @@
 
 import re
 
+from physics.ground.records.naming import direction_of
 from physics.ground.records.units import UNIT_PATTERN, Unit, find_unit, plain
 
-ACCELERATION = r"acc|acel|beschleun"
+ACCELERATION = r"acc(?!ura)|acel|beschleun|加速度"
 OTHER_QUANTITIES = {
     "velocity": r"(?<![a-z])(vel(?![a-z])|veloc|speed|geschwind|vitesse)",
     "displacement": r"(?<![a-z])(disp(?![a-z])|displ(?!ay)|d[eé]placement|desplaz|verschieb|position)",
     "raw counts": r"(?<![a-z])counts(?![a-z])",
 }
+# These count even beside the word acceleration.
+OTHER_SENSORS = {
+    "a rate of turn": r"(rad|deg\w*|°)\s*[/_]\s*s|\b(dps|rpm)\b|gyro|angular|rotation.?(rate|[xyz]\b)|^[wω]_?[xyz]\b",
+    "a magnetic field": r"[(\[]\s*[un]t\s*[)\]]|magnet(ic|ometer)|^b_?[xyz]\b",
+}
+_ORDER = r"(?:sequence|order|columns?|components?|channels?)\b[^:=]*[:=](.*)"
+_NAME = r"[^\s,;/(\[]+(?:\s*[(\[][^)\]]*[)\]])?"
 _VALUE = r"((?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?)"
 _STEP_WORDS = r"\bdt\b|δt|delta[ _]?t?\b|time[ _]?step|\bstep\b|spacing|spaced|intervals?|increment"
 _RATE_WORDS = r"sampl\w*[ _](?:rate|freq\w*)|sampled|\brate\b|\bfs\b"
@@ -54,10 +62,33 @@ def stated_count(text: str) -> int | None:
     return int(match[1] or match[2]) if match else None
 
 
+def stated_order(header: list[str], count: int) -> list[str] | None:
+    """Headings from words such as 'Columns: time, UD, NS, EW' or 'Column 2: up'. A first column may go unnamed."""
+    text = "\n".join(header)
+    numbered = dict(re.findall(r"(?i)\bcol(?:umn|\.)? ?(\d+)\s*[:=-]\s*([^,;\n]+)", text))
+    readings = [[numbered.get(str(number + 1), "").strip() for number in range(count)]]
+    for listed in reversed(re.findall(_ORDER, text, re.IGNORECASE)):
+        listed = re.sub(r"\band\b", ",", listed)
+        for names in (re.findall(_NAME, listed), [name.strip() for name in re.split("[,;]", listed) if name.strip()]):
+            readings.append(["", *names] if len(names) == count - 1 else names)
+    fitting = (names for names in readings if len(names) == count and sum(map(bool, map(direction_of, names))) > 1)
+    return next(fitting, None)
+
+
+def stated_component(text: str) -> str | None:
+    """The direction of a lone channel, from words such as 'Orientation : UP'."""
+    match = re.search(r"(?im)^\W*(?:component|orientation|direction)\s*[:=]\s*([^,;\n]{1,20})\W*$", text)
+    return match[1].strip() if match and direction_of(match[1]) else None
+
+
+def other_sensor(text: str) -> str | None:
+    return next((quantity for quantity, pattern in OTHER_SENSORS.items() if re.search(pattern, plain(text))), None)
+
+
 def other_quantity(text: str) -> str | None:
     """What the text says the values are, if that is not acceleration."""
     words = plain(text)
     for quantity, pattern in OTHER_QUANTITIES.items():
         if re.search(pattern, words) and (quantity == "raw counts" or not re.search(ACCELERATION, words)):
             return quantity
-    return None
+    return None if re.search(ACCELERATION, words) else other_sensor(words)

@@ -1,13 +1,19 @@
-"""A record: channels of ground acceleration."""
+"""A record: channels of acceleration, and the choice among them."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import PurePath
 from typing import Any, Self
 
-import numpy as np
-
 from physics.errors import InputError, listing
-from physics.units import GRAVITY, Floats
+from physics.ground.records.axes import Components, assigned, described
+from physics.ground.records.channel import Channel
+
+OWN_FORMAT = "quakerescue CSV"
+NO_CHANNEL = "none"
+Choices = Sequence[int | str]  # channels by number or name
+_MOST_LISTED = 24
 
 
 class NotAcceleration(InputError):
@@ -32,45 +38,6 @@ class MissingDetail(InputError):
 
 
 @dataclass(frozen=True)
-class Channel:
-    """One component: its `acceleration` in m/s², at steps of `dt` seconds. A vertical one is positive upwards."""
-
-    name: str
-    dt: float
-    acceleration: Floats
-    vertical: bool = False
-
-    @property
-    def duration(self) -> float:
-        return (len(self.acceleration) - 1) * self.dt
-
-    @property
-    def time(self) -> Floats:
-        return np.arange(len(self.acceleration)) * self.dt
-
-    @property
-    def pga_g(self) -> float:
-        return float(np.abs(self.acceleration).max() / GRAVITY)
-
-
-_UP = re.compile(r"\b(up|u-?d\d?|ver(t(ical|ikal)?)?|vrt|v|z|[a-z][nhlg]z|(acc?|accel|g)z)\b")
-_DOWN = re.compile(r"\b(down|dwn|dn)\b")
-
-
-def _named_for(axis: str, channel: Channel) -> bool:
-    return bool(re.search(rf"\b(acc?|accel|a|g)?{axis}\b", channel.name.lower().replace("_", " ")))
-
-
-def oriented(name: str, dt: float, acceleration: Floats, direction: str | None = None) -> Channel:
-    """A channel that is vertical if `direction`, by default its name, says so."""
-    words = (name if direction is None else direction).lower().replace("_", " ")
-    up = bool(_UP.search(words))
-    if _DOWN.search(words) and not re.search(r"\bup\b", words):
-        return Channel(name, dt, -acceleration, vertical=True)
-    return Channel(name, dt, acceleration, vertical=up)
-
-
-@dataclass(frozen=True)
 class Record:
     """The channels of one file, in its order, with anything about them that deserves a warning."""
 
@@ -79,26 +46,89 @@ class Record:
     channels: tuple[Channel, ...]
     cautions: tuple[str, ...] = ()
     origin: dict[str, Any] = field(default_factory=dict, compare=False)  # the `ground.*` keys that read it again
+    files: tuple[str, ...] = ()  # all that were read for it
+    sheets: tuple[str, ...] = ()  # of a workbook: those with numbers, starting with the one that was read
+    unheaded: bool = False  # its columns need not be acceleration, so none is used unless it is chosen
 
-    def components(self) -> list[Channel | None]:
-        """The channels for x, y and z: two horizontals and the vertical. A lone channel is x."""
-        if len(self.channels) == 1:
-            return [self.channels[0], None, None]
-        horizontals = [channel for channel in self.channels if not channel.vertical]
-        x, y = (*horizontals, None, None)[:2]
-        if x and y and _named_for("y", x) and _named_for("x", y):
-            x, y = y, x
-        return [x, y, next((channel for channel in self.channels if channel.vertical), None)]
+    @property
+    def name(self) -> str:
+        """As messages call it."""
+        return PurePath(self.files[0]).name if len(self.files) == 1 else self.title
+
+    @property
+    def numbers(self) -> list[int]:
+        """Of the channels: a station's own, which may skip some, or else from 1."""
+        own = [channel.number for channel in self.channels if channel.number]
+        return own if len(set(own)) == len(self.channels) > 1 else list(range(1, len(self.channels) + 1))
+
+    def components(self, choices: Choices | None = None) -> Components:
+        """The channels for x, y and z: those chosen, or else two horizontals and the vertical. A lone channel is x."""
+        if choices is not None:
+            if len(choices) > 3:
+                raise InputError(f"ground.channels names {len(choices)} channels; give at most three, for x, y and z.")
+            return [*self.chosen(choices), None, None][:3]
+        if self.unheaded:
+            raise InputError(
+                f"{self.name} has {len(self.channels)} columns of values that could mean several things; head them "
+                "as in: time (s), x (g), y (g), z (g), or choose by number with ground.channels (or --channel)."
+            )
+        return assigned(self.channels)
+
+    def chosen(self, choices: Choices) -> list[Channel | None]:
+        return [None if choice == NO_CHANNEL else self.channel(str(choice)) for choice in choices]
 
     def channel(self, name: str | None = None) -> Channel:
-        """The channel with that name, or with that word in its name; by default the first horizontal one."""
+        """The channel with that number, name or word in its name; by default the first horizontal one."""
         if name is None:
-            return self.components()[0] or self.channels[0]
+            return next(filter(None, self.components()))
         wanted = " ".join(name.lower().split())
+        numbered = dict(zip(map(str, self.numbers), self.channels, strict=True))
+        if wanted in numbered:
+            return numbered[wanted]
         names = [" ".join(channel.name.lower().split()) for channel in self.channels]
-        for pattern in (rf"^{re.escape(wanted)}$", rf"(?<!\w){re.escape(wanted)}(?!\w)"):
+        word = rf"(?<![^\W_]){re.escape(wanted)}(?![^\W_])"
+        # A small number inside a name is a floor or a unit's power, not the number of a channel.
+        for pattern in (rf"^{re.escape(wanted)}$", *([] if re.fullmatch(r"[1-9]", wanted) else [rf"^{word}", word])):
             found = [index for index, known in enumerate(names) if re.search(pattern, known)]
             if len(found) == 1:
                 return self.channels[found[0]]
-        choices = listing(f'"{channel.name}"' for channel in self.channels)
-        raise InputError(f'"{name}" does not name one channel of this record; choose {choices}.')
+        choices = [f'{number} ("{channel.name}")' for number, channel in numbered.items()]
+        choices[_MOST_LISTED:] = ["a later number"] if choices[_MOST_LISTED:] else []
+        raise InputError(f'"{name}" does not name one channel of {self.name}; choose {listing(choices)}.')
+
+    def guess(self) -> str | None:
+        """A warning, if the file leaves open which channels shake which axes."""
+        components = self.components()
+        used = [channel for channel in components if channel]
+        if len(self.channels) == 1 or self.format == OWN_FORMAT:
+            return None
+        if len(used) < len(self.channels):
+            cause = f"has {len(self.channels)} channels, of which only"
+        elif not all(channel.direction for channel in used):
+            cause = "does not name the axis of each channel, so"
+        else:
+            return None
+        example = ",".join(map(str, self.choices_for(components)))
+        return f"{self.name} {cause} {described(components)}; that is ground.channels={example}, which you can change."
+
+    def choices_for(self, components: Components) -> list[int | str]:
+        numbers = {id(channel): number for channel, number in zip(self.channels, self.numbers, strict=True)}
+        choices = [NO_CHANNEL if channel is None else numbers[id(channel)] for channel in components]
+        while choices[-1] == NO_CHANNEL:
+            choices.pop()
+        return choices
+
+    def doubts(self, channels: Sequence[Channel | None], *, levelled: bool = False) -> list[str]:
+        """Why those channels may not be the ground's acceleration. `levelled` ones will lose their offset."""
+        used = [channel for channel in channels if channel]
+        doubts = [
+            f'{self.name} was recorded at "{location}", on a structure or underground, so it is not the motion of '
+            "the ground; for that, use a record from the free field or the base."
+            for location in dict.fromkeys(channel.location for channel in used if channel.off_ground)
+        ]
+        if offsets := [f'{own.offset_g:.2g} g in "{own.name}"' for own in used if not levelled and own.offset_g]:
+            doubts.append(
+                f"{self.name} has a steady offset of {listing(offsets, 'and')}, from gravity, a tilt or the sensor; "
+                "ground.baseline=true removes it from a run."
+            )
+        return doubts

@@ -1,20 +1,24 @@
 """Tables: columns of time and acceleration, values alone, and a phone's three axes."""
 
+import re
 from dataclasses import replace
-from pathlib import PurePath
 
 import numpy as np
 
-from physics.ground.records import headings, prose
-from physics.ground.records.clock import evenly_spaced
+from physics.ground.records import clock, headings, naming, prose
+from physics.ground.records.channel import Channel, oriented
+from physics.ground.records.columns import acceleration_columns, are_headed, names_of, roles_of
+from physics.ground.records.dialects import IMPOSTORS, Dialect, dialect_of
+from physics.ground.records.gravity import without_gravity
 from physics.ground.records.grid import Grid, read_grid
-from physics.ground.records.headings import ACCELERATION, INDEX, MAGNITUDE, TIME, UNKNOWN
-from physics.ground.records.record import Channel, NotAcceleration, Record, oriented
+from physics.ground.records.headings import ACCELERATION, TIME
+from physics.ground.records.record import OWN_FORMAT, NotAcceleration, Record
 from physics.ground.records.source import Source
-from physics.ground.records.units import Unit
-from physics.units import GRAVITY, Floats
+from physics.ground.records.units import UNITS, Unit, find_unit
+from physics.units import Floats
 
-_OWN_ROLES = (TIME, INDEX, ACCELERATION, MAGNITUDE, UNKNOWN)
+_OPENING_LINES = 20
+_SPARE_ROWS = 10
 
 
 def recognises(_source: Source) -> bool:
@@ -22,40 +26,84 @@ def recognises(_source: Source) -> bool:
 
 
 def read(source: Source) -> Record:
-    grid, declared = _without_count_row(read_grid(source))
+    opening = "\n".join(line[:1000] for line in source.lines[:_OPENING_LINES])
+    for mark, predicate in IMPOSTORS.items():
+        if re.search(mark, opening, re.IGNORECASE | re.MULTILINE):
+            raise NotAcceleration(f"{source.name} {predicate}")
+    return record_of(source, read_grid(source))
+
+
+def record_of(source: Source, grid: Grid) -> Record:
+    grid, declared = _without_count_row(grid)
     text = "\n".join(grid.header)
-    if len(grid.values) < 2 and grid.values.size < 4:
-        raise source.problem("holds fewer than two samples; check that it is whole.")
-    if grid.values.shape[1] == 1 and len(grid.values) > 9 and (np.diff(grid.values[:, 0]) > 0).all():
-        raise NotAcceleration(f"{source.name} holds one column that only rises, like a clock; add the acceleration.")
-    names = grid.names or [""] * grid.values.shape[1]
-    roles = _roles(grid)
-    columns = _acceleration_columns(source, roles, text)
-    row_by_row = TIME not in roles and len(columns) > 1 and not _are_named(grid, columns)
-    if grid.short_last_row and not (row_by_row and len(columns) > 3):
-        raise source.problem(f"is cut short in its last row, after line {grid.lines[-1]}; remove that row.")
+    dialect = dialect_of(text, source.file_name)
+    _check_it_is_a_history(source, grid, dialect)
+    stated_names = None if dialect.row_by_row else names_of(grid)
+    names = stated_names or [""] * grid.values.shape[1]
+    roles = [ACCELERATION] * len(names) if dialect.row_by_row else roles_of(grid.values, stated_names)
+    columns = acceleration_columns(source, grid, names, roles)
+    stated_step = dialect.finds(dialect.step, text)
+    dt = float(stated_step) if stated_step else prose.stated_step(text)
+    clocks = {names[index]: grid.values[:, index] for index, role in enumerate(roles) if role == TIME}
+    if not clocks and (dialect.phone or not (dt or source.given_dt)):
+        clocks = clock.times_of_day(grid)
     values = grid.values[:, columns]
-    if row_by_row and len(columns) > 3:
-        values, columns = np.append(values, grid.short_last_row)[:, None], columns[:1]
-    elif len(columns) > 1 and not _are_named(grid, columns):
-        raise source.problem(
-            f"has {len(columns)} columns of values that could mean several things; "
-            "head them as in: time (s), x (g), y (g), z (g)."
-        )
-    declared = declared or prose.stated_count(text)
-    if declared and abs(len(values) - declared) > 1:
-        raise source.miscount(declared, len(values))
-    dt = None if TIME in roles else prose.stated_step(text)
-    if TIME in roles:
-        time = grid.values[:, roles.index(TIME)]
-        dt, values = evenly_spaced(
-            source, time * headings.seconds_per_unit(names[roles.index(TIME)]), values, grid.lines
+    unheaded = len(columns) > 1 and not are_headed([names[column] for column in columns])
+    if dialect.row_by_row or (unheaded and grid.wraps and not clocks and len(columns) > 3):
+        _check_it_runs_along_rows(source, values)
+        values, columns, unheaded = np.append(values, grid.short_last_row)[:, None], columns[:1], False
+    elif grid.short_last_row:
+        raise source.problem(f"is cut short in its last row, after line {grid.lines[-1]}; remove that row.")
+    _check_count(source, len(values), declared or prose.stated_count(text), dialect.finds(dialect.count, text))
+    if names[columns[0]].lower() == "gfx":  # it logs zeros until the sensor first reports
+        awake = values[:, :3].any(axis=1).argmax()
+        values[:awake] = values[awake]
+    if len(values) < 2:
+        raise source.too_short()
+    if clocks:
+        time = clock.in_seconds(source, clocks)
+        dt, values = (
+            clock.loosely_spaced(source, time, values)
+            if dialect.phone
+            else clock.evenly_spaced(source, time, values, grid.lines)
         )
     channels = []
-    for column, series in zip(columns, values.T, strict=True):
-        size, step = source.details(_unit(names[column], text, roles[column]), dt)
-        channels.append(oriented(names[column] if len(columns) > 1 else "x", step, series * size))
-    return Record(PurePath(source.name).stem, "table", _without_gravity(source, channels))
+    for number, (column, series) in enumerate(zip(columns, values.T, strict=True), start=1):
+        size, step = source.details(_unit(names[column], roles[column], text, dialect), dt)
+        if len(columns) == 1:
+            channels.append(_lone_channel(names[column], text, step, series * size))
+        else:
+            name = names[column] or f"channel {number}"
+            channels.append(oriented(name, step, series * size, location=naming.location_in(name)))
+    title = ", ".join(filter(None, (dialect.finds(part, text) for part in dialect.title))) or source.stem
+    levelled = tuple(channels) if dialect.format == OWN_FORMAT else without_gravity(source, channels)
+    return Record(title, dialect.format, levelled, unheaded=unheaded)
+
+
+def _check_it_is_a_history(source: Source, grid: Grid, dialect: Dialect) -> None:
+    if quantity := dialect.holds or (dialect.row_by_row and prose.other_quantity(grid.header[-1])):
+        raise source.wrong_quantity(quantity)
+    if len(grid.values) < 2 and grid.values.size < 4:
+        raise source.too_short()
+    if grid.values.shape[1] == 1 and len(grid.values) > 9 and (np.diff(grid.values[:, 0]) > 0).all():
+        raise NotAcceleration(f"{source.name} holds one column that only rises, like a clock; add the acceleration.")
+
+
+def _check_count(source: Source, found: int, in_prose: int | None, by_agency: str | None) -> None:
+    """People may count the steps or the heading; agencies may pad the end."""
+    if by_agency and not 0 <= found - int(by_agency) <= _SPARE_ROWS:
+        raise source.miscount(int(by_agency), found)
+    if in_prose and abs(found - in_prose) > 1:
+        raise source.miscount(in_prose, found)
+
+
+def _check_it_runs_along_rows(source: Source, values: Floats) -> None:
+    """Samples that follow each other are alike, so separate sensors are smoother down their columns."""
+    if len(values) > 9 and np.abs(np.diff(values, axis=0)).mean() < 0.7 * np.abs(np.diff(values, axis=1)).mean():
+        source.caution(
+            f"is read row by row as one channel, but its {values.shape[1]} columns look like separate ones; "
+            "if they are, head each as in: acc 1 (g), and choose with ground.channels."
+        )
 
 
 def _without_count_row(grid: Grid) -> tuple[Grid, int | None]:
@@ -70,70 +118,19 @@ def _without_count_row(grid: Grid) -> tuple[Grid, int | None]:
     return (replace(grid, values=rest, lines=grid.lines[1:]), int(first[0])) if is_count else (grid, None)
 
 
-def _roles(grid: Grid) -> list[str]:
-    """What each column holds: by its heading, or failing that by how its values run."""
-    roles = [headings.role_of(name) for name in grid.names] if grid.names else [UNKNOWN] * grid.values.shape[1]
-    if len(roles) == 1:
-        return [UNKNOWN if roles[0] in (TIME, INDEX) else roles[0]]
-    for index, column in enumerate(grid.values.T):
-        if roles[index] in (UNKNOWN, INDEX) and len(column) > 1:
-            steps = np.diff(column)
-            if np.mean(steps == 1) > 0.9:
-                roles[index] = INDEX
-            elif TIME not in roles and index < 2 and _is_clock(steps):
-                roles[index] = TIME
-            else:
-                roles[index] = UNKNOWN
-    return roles
-
-
-def _is_clock(steps: Floats) -> bool:
-    """Lenient, so that a damaged clock is reported as one and not read as acceleration."""
-    return bool(np.mean(steps > 0) > 0.9 or (np.all(steps >= 0) and steps.any()) or np.all(steps < 0))
-
-
-def _acceleration_columns(source: Source, roles: list[str], text: str) -> list[int]:
-    others = [role for role in roles if role not in _OWN_ROLES]
-    for wanted in (ACCELERATION, UNKNOWN, MAGNITUDE):
-        if columns := [index for index, role in enumerate(roles) if role == wanted]:
-            if wanted == UNKNOWN and not prose.stated_unit(text) and (quantity := prose.other_quantity(text)):
-                raise source.wrong_quantity(quantity)
-            return columns
-    if others:
-        raise source.wrong_quantity(others[0])
-    raise NotAcceleration(f"{source.name} has no column of acceleration; head one as in: acceleration (g).")
-
-
-def _are_named(grid: Grid, columns: list[int]) -> bool:
-    """Whether the header really names these columns, and is not prose with as many words."""
-    if grid.names is None:
-        return False
-    names = [grid.names[column] for column in columns]
-    return all(headings.role_of(name) == ACCELERATION for name in names) or (
-        len(names) <= 3 and all(0 < len(name) <= 12 for name in names)
-    )
-
-
-def _unit(heading: str, text: str, role: str) -> Unit | None:
+def _unit(heading: str, role: str, text: str, dialect: Dialect) -> Unit | None:
     unit = headings.unit_of(heading)
     if unit or (role == ACCELERATION and headings.has_own_unit(heading)):
         return unit
-    return prose.stated_unit(text)
+    for pattern, name in dialect.units.items():
+        if re.fullmatch(pattern, heading.lower()):
+            return UNITS[name]
+    return find_unit(dialect.finds(dialect.unit, text) or "") or prose.stated_unit(text)
 
 
-def _without_gravity(source: Source, channels: list[Channel]) -> tuple[Channel, ...]:
-    """A phone at rest reads 1 g upwards. Take each axis's mean away, and call the axis that felt it vertical."""
-    means = np.array([channel.acceleration.mean() for channel in channels])
-    if len(channels) > 3 or not 0.8 < np.linalg.norm(means) / GRAVITY < 1.2:
-        return tuple(channels)
-    up = int(np.abs(means).argmax())
-    tilt = np.degrees(np.arccos(abs(means[up]) / np.linalg.norm(means)))
-    source.caution(
-        f"includes gravity, so each channel's mean is removed; '{channels[up].name}' is taken as vertical, "
-        f"though it leans by {tilt:.0f}°."
-    )
-    signs = np.where(np.arange(len(means)) == up, np.sign(means), 1)
-    return tuple(
-        Channel(channel.name, channel.dt, sign * (channel.acceleration - mean), vertical=index == up)
-        for index, (channel, mean, sign) in enumerate(zip(channels, means, signs, strict=True))
-    )
+def _lone_channel(heading: str, text: str, dt: float, acceleration: Floats) -> Channel:
+    """It is called x, unless it is the vertical. The line above a single column may be any sentence."""
+    heading = heading if len(naming.words_of(heading).split()) <= 3 else ""
+    stated = prose.stated_component(text)
+    channel = oriented("x", dt, acceleration, stated or heading, naming.location_in(heading))
+    return replace(channel, name=stated or heading) if stated or channel.vertical else channel

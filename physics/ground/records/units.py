@@ -19,6 +19,7 @@ _LENGTHS = {"m": 1.0, "cm": 0.01, "mm": 0.001, "um": 1e-6, "nm": 1e-9, "in": 0.0
 _SIZES = {"g": GRAVITY, "mg": GRAVITY / 1000, "%g": GRAVITY / 100}
 _SIZES |= {f"{length}/s^2": size for length, size in _LENGTHS.items()}
 UNITS = {name: Unit(name, size) for name, size in _SIZES.items()}
+_TENTH_OF_G = Unit("g/10", GRAVITY / 10)  # only agencies use it
 _ALIASES = {"g's": "g", "gs": "g", "gal": "cm/s^2", "gals": "cm/s^2", "millig": "mg", "milli-g": "mg"}
 
 _LENGTH, _SECOND = r"(mm|cm|um|nm|m|inch|in|ft)", r"s(?:econds?|ecs?)?"
@@ -27,8 +28,8 @@ _PER_SECOND_SQUARED = (
     rf"|[ .·*]?s\s*\^?\s*-2|p?s2)"
 )
 # Matches any of the units above, in text that `plain` has been over.
-UNIT_PATTERN = rf"(?:{_PER_SECOND_SQUARED}|gals?|milli-?g|mg|%\s?g|g's|gs|g)"
-_PLAIN = str.maketrans({"²": "2", "⁻": "-", "−": "-", "µ": "u", "μ": "u", "’": "'", "\xa0": " "})
+UNIT_PATTERN = rf"(?:{_PER_SECOND_SQUARED}|gals?|milli-?g|mg|%\s?g|g's|gs|g/10|g)"
+_PLAIN = str.maketrans({"²": "2", "⁻": "-", "−": "-", "µ": "u", "μ": "u", "（": "(", "）": ")", "’": "'", "\xa0": " "})
 
 
 def plain(text: str) -> str:
@@ -37,11 +38,11 @@ def plain(text: str) -> str:
 
 def find_unit(text: str) -> Unit | None:
     """The unit that the whole of `text` spells, if any."""
-    word = plain(text)
+    word = plain(text).rstrip(".")
     if match := re.fullmatch(_PER_SECOND_SQUARED, word):
         return UNITS[f"{match[1][:2]}/s^2"]
     word = word.replace(" ", "")
-    return UNITS.get(_ALIASES.get(word, word))
+    return _TENTH_OF_G if word == _TENTH_OF_G.name else UNITS.get(_ALIASES.get(word, word))
 
 
 def unit_named(text: str, option: str) -> Unit:

@@ -1,14 +1,17 @@
-"""Excel workbooks: the first sheet that holds a record, read as a table whose lines are its rows."""
+"""Excel workbooks: each sheet is a table whose lines are its rows."""
 
 import io
+import re
 import warnings
-from dataclasses import replace
+from functools import partial
 
 from physics.ground.records import table
 from physics.ground.records.record import NotAcceleration, Record
+from physics.ground.records.sheets import read_sheet
 from physics.ground.records.source import Source
 
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+_NUMBER_CELL = re.compile(r"(?m)(^|;)[-+−]?[.,]?\d").search
 
 
 def recognises(source: Source) -> bool:
@@ -21,16 +24,19 @@ def recognises(source: Source) -> bool:
 def read(source: Source) -> Record:
     if source.data.startswith(_OLD_EXCEL):
         raise NotAcceleration(f"{source.name} is an old Excel workbook; save it as .xlsx or CSV.")
-    refusals = []
-    for text in _sheets(source):
-        try:
-            return table.read(replace(source, data=text.encode("utf-8-sig")))
-        except NotAcceleration as refusal:
-            refusals.append(refusal)
-    raise refusals[0] if refusals else source.problem("has no sheet with cells; save the record in it.")
+    sheets = _sheets(source)
+    if source.sheet is not None and source.sheet.isdecimal() and source.sheet not in sheets:
+        source.sheet = dict(enumerate(sheets, start=1)).get(int(source.sheet), source.sheet)  # empty ones count too
+    readers = {name: partial(_table, text=text) for name, text in sheets.items() if _NUMBER_CELL(text)}
+    return read_sheet(source, readers, "sheet")
 
 
-def _sheets(source: Source) -> list[str]:
+def _table(source: Source, text: str) -> Record:
+    source.data = text.encode("utf-8-sig")
+    return table.read(source)
+
+
+def _sheets(source: Source) -> dict[str, str]:
     import openpyxl
 
     def text(cell: object) -> str:
@@ -39,7 +45,7 @@ def _sheets(source: Source) -> list[str]:
     try:
         with warnings.catch_warnings(action="ignore"):
             book = openpyxl.load_workbook(io.BytesIO(source.data), read_only=True, data_only=True)
-            sheets = [sheet.iter_rows(values_only=True) for sheet in book.worksheets]
-            return ["\n".join(";".join(map(text, row)) for row in rows) for rows in sheets]
+            sheets = {sheet.title: sheet.iter_rows(values_only=True) for sheet in book.worksheets}
+            return {name: "\n".join(";".join(map(text, row)) for row in rows) for name, rows in sheets.items()}
     except Exception:  # openpyxl passes on whatever zipfile, zlib or the XML parser raise
         raise source.problem("is a damaged workbook; save it again as .xlsx or CSV.") from None
