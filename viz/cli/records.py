@@ -20,6 +20,7 @@ from viz.tables import write_csv
 File = Annotated[str, Parameter(help="A record file, or catalogue:NAME.")]
 Units = Annotated[str | None, Parameter(metavar="U", help="Its unit, if it states none: g, gal, m/s^2 and others.")]
 Step = Annotated[float | None, Parameter(metavar="S", help="Its time step, if it states none.")]
+Sheet = Annotated[str | None, Parameter(metavar="NAME", help="A workbook's sheet, or a MATLAB file's array.")]
 
 _ROWS_BY_DEFAULT = (0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.75, 1, 1.5, 2, 3, 4, 5, 7.5, 10)
 _MEASURES = {
@@ -32,9 +33,9 @@ _MEASURES = {
 }
 
 
-def _read(file: str, units: str | None, dt: float | None) -> Record:
+def _read(file: str, units: str | None, dt: float | None, sheet: str | None) -> Record:
     try:
-        return read_record(file, units=units, dt=dt)
+        return read_record(file, units=units, dt=dt, sheet=sheet)
     except MissingDetail as missing:
         raise missing.cured_by(units="--units ", dt="--dt ") from None
 
@@ -51,11 +52,12 @@ def record(
     as_json: AsJson = False,
     units: Units = None,
     dt: Step = None,
+    sheet: Sheet = None,
     path: Annotated[str | None, output("Also plot it, as .png, .svg or .pdf.")] = None,
 ) -> None:
     """Describe each channel of a record."""
     target = None if path is None else output_path(path, PAGE_EXTENSIONS, inputs=file)
-    found = _read(file, units, dt)
+    found = _read(file, units, dt, sheet)
     channels = [measure(channel) for channel in found.channels]
     if target:
         write_page(target, record_charts(found), found.title)
@@ -80,11 +82,12 @@ def spectrum(
     channel: Annotated[str | None, Parameter(metavar="NAME", help="By default the first horizontal one.")] = None,
     units: Units = None,
     dt: Step = None,
+    sheet: Sheet = None,
     path: Annotated[str | None, output("Also write it as .csv, or plot it as .png, .svg or .pdf.")] = None,
 ) -> None:
     """Print a record's response spectrum."""
     target = None if path is None else output_path(path, (".csv", *PAGE_EXTENSIONS), inputs=file)
-    found, asked = _read(file, units, dt), None if periods is None else _numbers(periods)
+    found, asked = _read(file, units, dt, sheet), None if periods is None else _numbers(periods)
     result = response_spectrum(found, asked, damping, channel=channel)
     columns = {name: getattr(result, name) for name in ("period_s", "sd_m", "psv_m_s", "psa_g")}
     title = f"{found.title}: {result.channel}"
