@@ -15,14 +15,17 @@ from typing import Any
 
 from physics.errors import InputError, InputWarning
 from physics.files import PathLike
-from physics.ground.recorded import Records, records_of
+from physics.ground.parameters import Ground
+from physics.ground.recorded import Known, Records, arranged, records_of
 from physics.parameters import flatten, has_effect, value_of
 from physics.scenario import FILE_KEYS, Scenario, changed
+from physics.study.earthquakes import gathered
 from physics.study.values import values_from
 
 MOST_RUNS = 1_000_000
 RECORD = FILE_KEYS[0]
-_CHOOSE_THE_RECORDS = (*FILE_KEYS, "ground.kind", "ground.units", "ground.dt")
+_CHOOSE_THE_RECORDS = (*FILE_KEYS, *(f"ground.{key}" for key in ("kind", "channels", "sheet", "units", "dt")))
+_LEVEL_THE_RECORDS = ("ground.baseline", "ground.highpass")
 _MOST_TRIALS = 400  # runs in which one value is tried, before it counts as wrong in all
 
 
@@ -31,6 +34,8 @@ class Study:
     scenario: Scenario
     axes: Mapping[str, tuple[Any, ...]]  # each varied key's values
     changes: Mapping[str, Any] = field(default_factory=dict)  # made in every run, together with the varied ones
+    companions: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # a record's other components, by key
+    read: Known = field(default_factory=dict, compare=False)  # every record so far, also those that were left out
 
     def __len__(self) -> int:
         return math.prod(map(len, self.axes.values()))
@@ -55,7 +60,15 @@ class Study:
         return {key: values[self.place_of(number, key)] for key, values in self.axes.items()}
 
     def changes_at(self, number: int) -> dict[str, Any]:
-        return {**self.changes, **self.values_at(number)}
+        return self._whole(self.values_at(number))
+
+    def _whole(self, values: Mapping[str, Any]) -> dict[str, Any]:
+        return {**self.changes, **values, **self.companions.get(values.get(RECORD, ""), {})}
+
+    def ground_with(self, values: Mapping[str, Any]) -> Ground:
+        """As far as it decides what is read from the records."""
+        keys = (*_CHOOSE_THE_RECORDS, *_LEVEL_THE_RECORDS)
+        return changed(self.scenario, {key: own for key, own in self._whole(values).items() if key in keys}).ground
 
     def scenario_at(self, number: int) -> Scenario:
         return changed(self.scenario, self.changes_at(number))
@@ -65,14 +78,18 @@ class Study:
         return _some_run(self, next(iter(self.axes)), 0)
 
     @cached_property
-    def records(self) -> dict[tuple[Any, ...], Records]:
-        """By the values that choose them. Each is read once, so a file that changes meanwhile changes no row."""
-        fixed = {key: value for key, value in self.changes.items() if key in _CHOOSE_THE_RECORDS}
+    def grounds(self) -> dict[tuple[Any, ...], Ground]:
+        """By the values that choose the records."""
         keys = [key for key in _CHOOSE_THE_RECORDS if key in self.axes]
         return {
-            values: records_of(changed(self.scenario, fixed | dict(zip(keys, values, strict=True))).ground)
+            values: self.ground_with(dict(zip(keys, values, strict=True)))
             for values in itertools.product(*(self.axes[key] for key in keys))
         }
+
+    @cached_property
+    def records(self) -> dict[tuple[Any, ...], Records]:
+        """By the same. Each is read once, so a file that changes meanwhile changes no row."""
+        return {values: records_of(ground, self.read) for values, ground in self.grounds.items()}
 
     def records_at(self, number: int) -> Records:
         return self.records[
@@ -83,10 +100,12 @@ class Study:
     def fingerprint(self) -> str:
         """Of everything that decides a row, the records' samples included."""
         plan = [metadata.version("quakerescue"), self.scenario.model_dump(exclude={"view"}), self.axes, self.changes]
-        digest = hashlib.sha256(json.dumps(plan, default=str).encode())
+        digest = hashlib.sha256(json.dumps([*plan, *self.companions.items()], default=str).encode())
         for records in self.records.values():
             for channel in (channel for record in records.values() for channel in record.channels):
-                digest.update(repr((channel.name, channel.dt, channel.vertical)).encode())
+                digest.update(
+                    repr((channel.name, channel.dt, channel.vertical, channel.location, channel.start)).encode()
+                )
                 digest.update(channel.acceleration.tobytes())
         return digest.hexdigest()
 
@@ -96,9 +115,16 @@ def plan_study(
     vary: Mapping[str, Any] | Iterable[tuple[str, Any]],
     records: Iterable[PathLike] | PathLike = (),
     changes: Mapping[str, Any] | None = None,
+    *,
+    together: bool = False,
 ) -> Study:
-    """Each value as its key takes it. A value that only some runs can take stays, and the other runs fail."""
+    """Each value as its key takes it. A value that only some runs can take stays, and the other runs fail.
+
+    With `together`, the files among `records` that hold one earthquake's components are one record.
+    """
     files = [os.fspath(file) for file in ([records] if isinstance(records, str | os.PathLike) else records)]
+    if together and not files:
+        raise InputError("--together gathers the components among the records; name their files with --records.")
     axes: dict[str, tuple[Any, ...]] = {}
     for name, given in [
         *(flatten(vary).items() if isinstance(vary, Mapping) else vary),
@@ -116,9 +142,27 @@ def plan_study(
         raise InputError(f"The study has {runs:,} runs, past the limit of {MOST_RUNS:,}; give fewer values.")
     typed = Study(scenario, axes, flatten(changes or {}))
     study = replace(typed, axes={key: _accepted(typed, key) for key in axes})
-    for caution in dict.fromkeys(_cautions(study)):
+    study, left_out = _by_earthquake(study, together) if files else (study, [])
+    for caution in dict.fromkeys([*left_out, *_cautions(study)]):
         warnings.warn(caution, InputWarning, stacklevel=3)
     return study
+
+
+def _by_earthquake(study: Study, together: bool) -> tuple[Study, list[str]]:
+    """Without the files that are no earthquake of their own, and with a warning for each that is not used."""
+    given = {*study.changes, *study.axes}
+    if together and (keys := given.intersection([*FILE_KEYS[1:], "ground.channels"])):
+        raise InputError(f"--together and {min(keys)} both choose the components; leave one out.")
+    if "ground.channels" in given:
+        return study, []
+    firsts = {key: values[0] for key, values in study.axes.items() if key in _CHOOSE_THE_RECORDS}
+    records = {
+        file: records_of(study.ground_with(firsts | {RECORD: file, "ground.kind": "record"}), study.read)[0]
+        for file in filter(None, study.axes[RECORD])
+    }
+    companions, cautions = gathered(records, together)
+    files = tuple(file for file in study.axes[RECORD] if file in companions or not file)
+    return replace(study, axes={**study.axes, RECORD: files}, companions=companions), cautions
 
 
 def _accepted(study: Study, key: str) -> tuple[Any, ...]:
@@ -149,8 +193,9 @@ def _some_run(study: Study, key: str, place: int) -> Scenario:
 
 
 def _cautions(study: Study) -> Iterator[str]:
-    for records in study.records.values():
-        yield from (caution for record in records.values() for caution in record.cautions)
+    for values, records in study.records.items():
+        if records:
+            yield from arranged(study.grounds[values], records)[1]
     idle = {key for key, values in study.axes.items() if len(values) > 1}
     for number in _trials(study):
         try:

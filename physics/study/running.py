@@ -28,6 +28,7 @@ def run_study(
     vary: Mapping[str, Any] | None = None,
     *,
     records: Iterable[PathLike | Record] | PathLike | Record = (),
+    together: bool = False,
     changes: Mapping[str, Any] | None = None,
     output: PathLike | None = None,
     jobs: int | None = None,
@@ -38,6 +39,7 @@ def run_study(
 
     Returns a dict a run: the varied keys, the summary's keys, and "error", which is None unless that run failed.
     `records` are files to shake it with in turn. `changes` are made in every run, so they can scale or cut those.
+    With `together`, the files that hold one earthquake's components are one record.
     With `output`, the rows are also written as CSV, and a study that was interrupted resumes.
     It runs in `jobs` processes, or on the dask.distributed `scheduler` at that address. By default a small study
     stays in this process, and a larger one takes a process a core.
@@ -46,9 +48,11 @@ def run_study(
     rows: list[Row] = []
     base, files, progress = load(scenario), _files_of(records), watcher(progress)
     changes = by_key("The changes", changes, '{"robot.friction": 0.3}')
+    if not isinstance(together, bool):
+        raise wrong_kind("together", together, "give True or False")
     if output is not None:
         check_outputs(output_path(output, (".csv",)), inputs=(base, files, changes))
-    study = plan_study(base, _varied(vary), files, changes)
+    study = plan_study(base, _varied(vary), files, changes, together=together)
     carry_out(study, rows.append, output, jobs, scheduler, progress)
     return rows
 

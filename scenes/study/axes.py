@@ -73,6 +73,8 @@ class VariedKey:
             return PurePath(value).name
         if isinstance(value, str | bool):
             return {True: "on", False: "off"}.get(value, str(value))  # type: ignore[arg-type]
+        if self.key == "ground.channels":
+            return ", ".join(map(str, value))
         numbers = ", ".join(f"{number:.4g}" for number in np.ravel(value)).replace("-", "−")
         return f"{numbers}{' ' * (unit not in '°')}{unit}"
 

@@ -29,6 +29,9 @@ def study(
         list[str] | None, _several("KEY=VALUES", "FROM:TO:COUNT, FROM:TO:COUNT:log or A,B,C. May be repeated.")
     ] = None,
     records: Annotated[list[str] | None, _several("FILE", "Records to shake it with, one after another.")] = None,
+    together: Annotated[
+        bool, Parameter(help="Gather each earthquake's components into one record.", show_default=False)
+    ] = False,
     path: Annotated[str, output("A .csv file, with a row a run.")],
     plot: Annotated[str | None, Parameter(metavar="FILE", help="Also draw it, as .png, .svg or .pdf.")] = None,
     measure: Annotated[list[str] | None, _several("NAME", "The summary's numbers to plot.")] = None,
@@ -44,7 +47,7 @@ def study(
     varied = [key_and_value(text, "--vary", "building.period=0.2:2:10") for text in vary or ()]
     base, changes = load(scenario), changes_from(settings)
     check_outputs(table, picture, inputs=(base, records, changes))
-    plan = plan_study(base, varied, records or (), changes)
+    plan = plan_study(base, varied, records or (), changes, together=together)
     check_outputs(table, picture, inputs=plan)
     report = Report(plan, [name for names in measure or () for name in names.split(",")], slip_limit)
     theme = THEMES[view_of(report.example).theme]
