@@ -7,13 +7,11 @@ from PySide6.QtCore import QObject, QSettings
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from physics.errors import InputError, sentence_for
-from physics.ground.records.record import MissingDetail
-from physics.ground.records.siblings import with_siblings
 from physics.storage import load
 from scenes.theme import THEMES
 from scenes.view import with_view
 from viz.lessons import is_lesson
-from viz.window.dialogs.records import DetailsDialog, SiblingsDialog
+from viz.window.dialogs.records import DetailsDialog, SiblingsDialog, Unsettled, examine
 from viz.window.model.session import Session
 from viz.window.model.worker import Worker
 from viz.window.widgets import ask
@@ -66,7 +64,7 @@ class Documents(QObject):
         self._reader.abandon()
         if path.suffix.lower() != ".toml":
             self._reader.submit(
-                lambda: with_siblings(path),
+                lambda: examine(path),
                 lambda files: self._offer(path, files),
                 lambda error: self._ask(path, error),
             )
@@ -121,7 +119,7 @@ class Documents(QObject):
             self.use_record({"ground.file": str(path)})
 
     def _ask(self, path: Path, error: Exception) -> None:
-        if isinstance(error, MissingDetail):
+        if isinstance(error, Unsettled):
             self._use_after(DetailsDialog(path, error.needs, THEMES[self._session.view.theme], self._window), path)
         else:
             self._fail(error)
