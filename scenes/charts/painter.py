@@ -14,7 +14,9 @@ from matplotlib.transforms import Affine2D, Bbox, IdentityTransform
 from numpy.typing import ArrayLike
 
 from physics.units import Floats
-from scenes.text.lettering import Rectangle, font_file, width_of
+from scenes.text.fonts import font_file
+from scenes.text.lettering import Rectangle, width_of
+from scenes.text.shaping import is_plain, shaped
 from scenes.theme import Theme, rgb
 
 _AS_GIVEN = IdentityTransform()
@@ -84,6 +86,10 @@ class Painter:
         disc = Affine2D().scale(0.38 * self.em * size).translate(x, y).transform_path(Path.unit_circle())
         self._draw(self._ink("paper", self.em / 11, None), disc, self._rgba(colour))
 
+    def cross(self, x: float, y: float, colour: str) -> None:
+        arms = np.array([(-1, -1), (1, 1), (np.nan, np.nan), (-1, 1), (1, -1)])
+        self.line(0.3 * self.em * arms + (x, y), colour, 1.2)
+
     def text(
         self,
         x: float,
@@ -100,6 +106,10 @@ class Painter:
         before, below = align * width_of(text, size, bold), 0.36 * size
         x, y = (x + below, y - before) if upright else (x - before, y - below)
         x, y = round(x), round(y)
+        if not is_plain(text, bold):
+            placing = Affine2D().scale(size).rotate_deg(90 if upright else 0).translate(x, y)
+            self._draw(self._ink(colour, 0, None), shaped(text, bold).outline.transformed(placing), self._rgba(colour))
+            return
         if self._renderer.flipy():
             y = self._renderer.get_canvas_width_height()[1] - y
         context = self._ink(colour, 0, None)

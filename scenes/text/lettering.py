@@ -1,20 +1,18 @@
 """Text as small pictures. Nothing in it is markup, so a user's `$` or `<` is drawn as typed."""
 
+from bisect import bisect_right
 from functools import lru_cache
-from pathlib import Path
 
-from matplotlib import get_data_path
 from PIL import Image, ImageDraw, ImageFont
+
+from scenes.text.fonts import font_file
+from scenes.text.shaping import is_plain, mask_of, shaped
 
 Rectangle = tuple[float, float, float, float]  # left, bottom, right, top, in pixels
 
 
 def overlap(first: Rectangle, second: Rectangle) -> bool:
     return first[0] < second[2] and second[0] < first[2] and first[1] < second[3] and second[1] < first[3]
-
-
-def font_file(bold: bool = False) -> Path:
-    return Path(get_data_path(), "fonts", "ttf", "DejaVuSans-Bold.ttf" if bold else "DejaVuSans.ttf")
 
 
 @lru_cache(maxsize=32)
@@ -28,8 +26,13 @@ def _glyph(character: str, size: int, bold: bool) -> tuple[Image.Image, float]:
     face = font(size, bold)
     advance = face.getlength(character)
     mask = Image.new("L", (round(advance) + size, line_height(size)))
-    ImageDraw.Draw(mask).text((size // 2, round(1.12 * size)), character, 255, face, anchor="ls")
+    ImageDraw.Draw(mask).text(_origin(size), character, 255, face, anchor="ls")
     return mask, advance
+
+
+def _origin(size: int) -> tuple[int, int]:
+    """Of the baseline in a mask, which has room for what reaches out to the left."""
+    return size // 2, round(1.12 * size)
 
 
 def small_size(em: int) -> int:
@@ -42,11 +45,16 @@ def line_height(size: int) -> int:
 
 
 def width_of(text: str, size: int, bold: bool = False) -> int:
+    if not is_plain(text, bold):
+        return round(shaped(text, bold).width * size)
     return round(sum(_glyph(character, size, bold)[1] for character in text))
 
 
 def write(image: Image.Image, x: float, y: int, text: str, size: int, colour: str, bold: bool = False) -> None:
     """One line, with its top left corner at (x, y)."""
+    if not is_plain(text, bold):
+        image.paste(colour, (round(x) - size // 2, y), mask_of(text, size, bold, _origin(size), line_height(size)))
+        return
     for character in text:
         mask, advance = _glyph(character, size, bold)
         image.paste(colour, (round(x) - size // 2, y), mask)
@@ -58,9 +66,8 @@ def shortened(text: str, width: int, size: int, bold: bool = False) -> str:
     line = " ".join(text.split())[:400]
     if width_of(line, size, bold) <= width:
         return line
-    while line and width_of(line + "…", size, bold) > width:
-        line = line[:-1]
-    return line.rstrip() + "…"
+    kept = bisect_right(range(1, len(line)), width, key=lambda count: width_of(line[:count] + "…", size, bold))
+    return line[:kept].rstrip() + "…"
 
 
 @lru_cache(maxsize=64)
