@@ -77,7 +77,20 @@ class Axis:
         if names := self.scale.names:
             return [(float(self.pixels(at)), names[at]) for at in range(0, len(names), math.ceil(len(names) / most))]
         values = _log_ticks(low, high, most) if self.scale.log else _ticks(low, high, most, self.scale.whole)
-        return [(float(self.pixels(value / factor)), f"{value:z.6g}".replace("-", "−")) for value in values]
+        return self._labelled(values[values <= self.scale.ticked_to * factor])
+
+    def two_ticks(self, spacing: float) -> list[tuple[float, str]]:
+        """For a short one: the roundest values near its ends that are `spacing` pixels apart, or else the farthest."""
+        low, high = (end * self.unit[1] for end in (self.scale.low, self.scale.high))
+        decade = 10 ** math.floor(math.log10(high - low))
+        for step in decade * np.array([1, 0.5, 0.2, 0.1]):
+            ends = np.array([math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9)]) * step
+            if np.ptp(self.pixels(ends / self.unit[1])) >= spacing:
+                break
+        return self._labelled(ends)
+
+    def _labelled(self, values: Floats) -> list[tuple[float, str]]:
+        return [(float(self.pixels(value / self.unit[1])), f"{value:z.6g}".replace("-", "−")) for value in values]
 
 
 def _ticks(low: float, high: float, most: float, whole: bool) -> Floats:

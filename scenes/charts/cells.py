@@ -9,6 +9,7 @@ from scenes.charts.painter import Painter
 from scenes.text.lettering import width_of
 from scenes.theme import Theme, mix, rgb
 
+RUINED = "#4a4f57"  # in either theme: it is in neither ramp
 _STEPS_IN_THE_BAR = 64
 
 
@@ -25,6 +26,7 @@ def cell_colours(cells: Cells, theme: Theme) -> Floats:
     """(rows, columns, 3)."""
     colours = _colours(cells.scale, shares_of(cells.scale, np.nan_to_num(cells.values)), theme)
     colours[np.isnan(cells.values)] = mix(theme.rule, theme.muted, 0.3)
+    colours[cells.lost] = rgb(RUINED)
     colours[cells.regions < 0] = rgb(theme.paper)
     return mix(colours, theme.paper, 0.45 * cells.guessed[..., None])
 
@@ -35,12 +37,29 @@ def borders(regions: np.ndarray, corners: Floats) -> Floats:
     upright = np.stack([corners[rows, columns + 1], corners[rows + 1, columns + 1]], axis=1)
     rows, columns = np.nonzero(regions[1:] != regions[:-1])
     level = np.stack([corners[rows + 1, columns], corners[rows + 1, columns + 1]], axis=1)
-    return np.pad(np.vstack([upright, level]), ((0, 0), (0, 1), (0, 0)), constant_values=np.nan).reshape(-1, 2)
+    return _broken(np.vstack([upright, level]))
+
+
+def strike_out(painter: Painter, collapsed: Floats, corners: Floats) -> None:
+    """One stroke through a cell where some runs collapsed, and a cross where half or more did."""
+    strokes = []
+    for struck, start in ((collapsed > 0, 0), (collapsed >= 0.5, 1)):
+        rows, columns = np.nonzero(struck)
+        ends = np.stack([corners[rows, columns + start], corners[rows + 1, columns + 1 - start]], axis=1)
+        strokes.append(0.4 * ends + 0.6 * ends.mean(axis=1, keepdims=True))
+    if len(lines := _broken(np.vstack(strokes))):
+        painter.line(lines, "outline", 1.3)
+        painter.line(lines, "lamp", 0.6)
+
+
+def _broken(pieces: Floats) -> Floats:
+    return np.pad(pieces, ((0, 0), (0, 1), (0, 0)), constant_values=np.nan).reshape(-1, 2)
 
 
 def draw_cells(painter: Painter, cells: Cells, x: Axis, y: Axis) -> None:
     corners = np.stack(np.meshgrid(x.pixels(cells.x), y.pixels(cells.y)), axis=-1)
     painter.tiles(corners, cell_colours(cells, painter.theme))
+    strike_out(painter, cells.collapsed, corners)
     if len(lines := borders(cells.regions, corners)):
         painter.line(lines, "outline", 0.9)
 

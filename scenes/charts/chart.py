@@ -24,6 +24,7 @@ class Scale:
     sets: str = ""  # what a click along it sets: TIME, or a scenario key
     sized: float = 0.0  # the unit suits at least this size
     names: tuple[str, ...] = ()  # of the whole numbers from 0, on a scale of words
+    ticked_to: float = np.inf  # what lies past it has no value
 
     def including(self, other: "Scale") -> Self:
         return replace(self, low=min(self.low, other.low), high=max(self.high, other.high))
@@ -58,6 +59,7 @@ class Dot:
     y: float
     label: str = ""
     main: bool = False
+    crossed: bool = False  # it stands for a run without a value
 
 
 @dataclass(frozen=True)
@@ -80,7 +82,13 @@ class Cells:
     scale: Scale
     regions: NDArray[np.integer]  # (rows, columns)
     guessed: NDArray[np.bool_]  # (rows, columns): it shows a neighbour's value, until its own is known
+    collapsed: Floats  # (rows, columns): the share of its runs
     label: str = ""
+
+    @property
+    def lost(self) -> NDArray[np.bool_]:
+        """Where collapse has left no value."""
+        return np.isnan(self.values) & (self.collapsed > 0)
 
 
 Mark = Curve | Band | Dot | Note | Cells

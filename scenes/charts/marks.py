@@ -94,7 +94,10 @@ class Field:
 
     def _dot(self, painter: Painter, dot: Dot) -> None:
         x, y = self._place(dot)
-        painter.dot(x, y, dot.colour, 1.0 if dot.main else 0.75)
+        if dot.crossed:
+            painter.cross(x, y, dot.colour)
+        else:
+            painter.dot(x, y, dot.colour, 1.0 if dot.main else 0.75)
 
     def _evenly(self, trace: Floats) -> Floats:
         """Points at equal distances along the part of a trace that is in sight."""

@@ -4,12 +4,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from physics.units import Floats
 from scenes.charts.axis import Axis
 from scenes.charts.cells import ColourBar
 from scenes.charts.chart import Band, Chart, Curve, Mark, Scale
 from scenes.charts.marks import Field
 from scenes.charts.painter import Painter
 from scenes.text.lettering import Rectangle, shortened, width_of
+
+_LOW_AXIS = 2.3  # text sizes, which a stacked axis gets before its neighbour gets more
+_LOWEST_AXIS = 1.4  # for which the key gives up its later rows
 
 
 @dataclass(frozen=True)
@@ -29,11 +33,12 @@ class Panel:
         self._small = small = max(9, round(0.88 * em))
         left, bottom, right, top = box
         self._left, self._right = left + 0.6 * em, right - 0.6 * em
-        self._key = self._key_rows(top - 2.5 * em)
+        floor, gap, count = bottom + 3.0 * small, 0.8 * em, len(chart.plots)
+        first_row, lowest_row = top - 2.5 * em, floor + count * (_LOWEST_AXIS * small + gap) - gap + em
+        self._key = [entry for entry in self._key_rows(first_row) if entry[2] >= min(first_row, lowest_row)]
         ceiling = (self._key[-1][2] - 1.0 * em) if self._key else top - 2.2 * em
-        floor, gap = bottom + 3.0 * small, 0.7 * em
-        shares = np.array([plot.share for plot in chart.plots])
-        heights = shares / shares.sum() * max(ceiling - floor - gap * (len(shares) - 1), len(shares))
+        room = max(ceiling - floor - gap * (count - 1), count)
+        heights = _shared_out(room, np.array([plot.share for plot in chart.plots]), _LOW_AXIS * small)
         tops = ceiling - np.cumsum(heights + gap) + heights + gap
         ys = [Axis(plot.y, top - height, top) for plot, top, height in zip(chart.plots, tops, heights, strict=True)]
         across = chart.x
@@ -144,8 +149,19 @@ def _named(axis: Axis, value: float, label: str = "") -> str:
 
 
 def _at_least_two(axis: Axis, spacing: float, tightest: float) -> list[tuple[float, str]]:
-    ticks = axis.ticks(spacing)
-    return ticks if len(ticks) >= 2 else axis.ticks(tightest)
+    """One tick gives no scale."""
+    for ticks in map(axis.ticks, (spacing, tightest)):
+        if len(ticks) >= 2:
+            return ticks
+    return ticks if axis.scale.whole or axis.scale.log or axis.scale.names else axis.two_ticks(0.9 * tightest)
+
+
+def _shared_out(room: float, shares: Floats, least: float) -> Floats:
+    """In proportion, and more evenly as far as it takes to give each one `least`."""
+    heights, even = room * shares / shares.sum(), room / len(shares)
+    if heights.min() >= least:
+        return heights
+    return heights + (even - heights) * ((least - heights.min()) / (even - heights.min()) if even > least else 1)
 
 
 def _matched(x: Scale, y: Scale, aspect: float) -> tuple[Scale, Scale]:

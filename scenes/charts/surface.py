@@ -6,11 +6,12 @@ from physics.units import Floats
 from scenes.cameras.shot import Shot
 from scenes.charts.axis import Axis
 from scenes.charts.cells import borders, cell_colours, shares_of
-from scenes.charts.chart import Chart, Dot, Note
+from scenes.charts.chart import Cells, Chart, Dot, Note
 from scenes.charts.painter import Painter
 from scenes.text.lettering import Rectangle, overlap, shortened, width_of
 
 _HEIGHT = 0.6  # of its sides
+_PLATEAU = 1.08
 _LAMP = np.array([-0.4, -0.45, 0.8])
 
 
@@ -19,10 +20,15 @@ def _with_midpoints(values: Floats) -> Floats:
     return np.insert(values, range(1, len(values)), (values[1:] + values[:-1]) / 2, axis=0)
 
 
+def _levels(cells: Cells) -> Floats:
+    """From 0 to 1. A collapse is a plateau above every value, and not a pit."""
+    return np.where(cells.lost, _PLATEAU, shares_of(cells.scale, np.nan_to_num(cells.values)))
+
+
 def clearest_angles(chart: Chart) -> tuple[float, float]:
     """The azimuth and elevation that look from its lowest corner, so that the least is hidden."""
     assert chart.cells
-    values = np.nan_to_num(chart.cells.values)
+    values = _levels(chart.cells)
     along_x, along_y = (np.linspace(-1, 1, values.shape[1 - axis]) @ values.mean(axis=axis) for axis in (0, 1))
     return (152.0 if along_y < 0 else 28.0) * (1 if along_x < 0 else -1), 34.0
 
@@ -42,7 +48,7 @@ class Surface:
         self._scale, self._middle = max((room / span).min(), 1), np.add(box[:2], box[2:]) / 2 + (self._small, 0)
 
         cells = self._cells
-        self._heights = _HEIGHT * shares_of(cells.scale, np.nan_to_num(cells.values))
+        self._heights = _HEIGHT * _levels(cells)
         edges = [axis.pixels(values) for axis, values in zip(self._axes, (cells.x, cells.y), strict=False)]
         self._middles = [(own[1:] + own[:-1]) / 2 for own in edges]
         heights = _with_midpoints(_with_midpoints(self._heights).T).T

@@ -11,11 +11,11 @@ from physics.units import Floats
 from scenes.charts.chart import Band, Chart, Curve, Dot, Mark, Plot, Scale
 from scenes.study.axes import VariedKey
 from scenes.study.curves import SERIES
-from scenes.study.results import Results, labels_of
+from scenes.study.results import COLLAPSED, Results, labels_of
 from scenes.text import words
 
 SLIP = "peak_slip_m"
-_LOST = ("toppled", "tipped over", "fell", "fell off", "collapsed")
+_LOST = ("toppled", "tipped over", "fell", "fell off", COLLAPSED)
 
 
 @dataclass(frozen=True)
@@ -28,18 +28,22 @@ class Fragility:
     def verdict(self) -> str:
         if self.fit:
             return f"median {words.significant(self.fit.median)} g, β {self.fit.dispersion:.2f}"
-        return "never" if not np.nansum(self.shares) else "too few runs to fit"
+        if not np.nansum(self.shares):
+            return "never"
+        return "always" if np.nanmin(self.shares) == 1 else "too few runs to fit"
 
 
 def fragilities(
     results: Results, x: VariedKey, series: Sequence[VariedKey], slip_limit: float
 ) -> dict[str, list[Fragility]]:
-    """By event. A robot that is lost counts as past the limit of slip too."""
+    """By event. A robot that is lost counts as past the limit of slip too, and a collapse loses the robot."""
     lost, numbers = results.ended(*_LOST), results.numbers(series, [x])
     events = {
         f"Slips over {words.length(slip_limit)}": lost | (results.values(SLIP) > slip_limit),
         "Topples or falls": lost,
     }
+    if (collapsed := results.ended(COLLAPSED)).any():
+        events = {f"{event}, or collapse": happened for event, happened in events.items()} | {"Collapse": collapsed}
     found = {}
     for event, happened in events.items():
         runs = np.where(results.ended(FAILED), np.nan, happened)[numbers]

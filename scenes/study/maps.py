@@ -9,7 +9,7 @@ from physics.units import Floats
 from scenes.charts.axis import Axis
 from scenes.charts.chart import Cells, Chart, Mark, Note, Plot, Scale
 from scenes.study.axes import VariedKey
-from scenes.study.results import UNKNOWN, Results, labels_of, medians
+from scenes.study.results import COLLAPSED, UNKNOWN, Results, labels_of, title_of
 from scenes.text.words import name_and_unit
 
 _LEAST_NAMED = 0.02  # the share of the map from which a second region of one outcome has its name too
@@ -21,12 +21,12 @@ def maps(results: Results, measure: str, x: VariedKey, y: VariedKey, panels: Seq
     from scipy import ndimage
 
     numbers, (name, unit) = results.numbers(panels, [y], [x]), name_and_unit(measure)
-    values, outcomes, names = (
-        medians(results.values(measure)[numbers]),
-        results.outcomes[numbers],
-        results.outcome_names,
-    )
+    values, outcomes, names = results.medians(measure, numbers), results.outcomes[numbers], results.outcome_names
+    collapses = results.ended(COLLAPSED)[numbers]
+    collapsed = collapses.mean(axis=-1)
     regions = np.argmax([(outcomes == place).sum(axis=-1) for place in range(UNKNOWN, len(names))], axis=0) + UNKNOWN
+    if collapses.any():
+        regions[collapsed >= 0.5] = names.index(COLLAPSED)
     scale, guessed = _colour_scale(name, unit, values[~np.isnan(values)]), regions == UNKNOWN
     if measure == "mean_speed_m_s" and scale.low < 0:  # for a crawler, the way that it goes is the outcome
         crawls = np.isin(regions, [place for place, own in enumerate(names) if own in ("gripped", "slipped")])
@@ -35,12 +35,13 @@ def maps(results: Results, measure: str, x: VariedKey, y: VariedKey, panels: Seq
         names = [*names, "backwards", "barely moves", "forwards"]
     if guessed.any() and not guessed.all():
         nearest = tuple(ndimage.distance_transform_edt(guessed, return_distances=False, return_indices=True))
-        values, regions = values[nearest], regions[nearest]
-    title, charts = name + f", median of {numbers.shape[-1]}" * (numbers.shape[-1] > 1), []
+        values, regions, collapsed = values[nearest], regions[nearest], collapsed[nearest]
+    title, charts = title_of(name, numbers.shape[-1]), []
     for panel, label in enumerate(labels_of(panels)):
-        cells = Cells(x.edges, y.edges, values[panel], scale, regions[panel], guessed[panel])
+        cells = Cells(x.edges, y.edges, values[panel], scale, regions[panel], guessed[panel], collapsed[panel])
         marks: tuple[Mark, ...] = (cells, *_region_names(regions[panel], names, x, y))
-        charts.append(Chart(label.capitalize() or title, x.scale, (Plot(y.scale, marks),)))
+        key = "; ╱ some collapsed" if ((collapsed[panel] > 0) & (collapsed[panel] < 0.5)).any() else ""
+        charts.append(Chart((label.capitalize() or title) + key, x.scale, (Plot(y.scale, marks),)))
     return charts
 
 
@@ -51,6 +52,8 @@ def reading_at(results: Results, measure: str, row: int, column: int) -> str:
     lines = [f"{axis.parameter.label}: {axis.name_at(place)}" for axis, place in ((x, column), (y, row))]
     if not np.isnan(value := results.values(measure)[number]):
         lines.append(f"{name}: {Axis(Scale(name, unit, 0, abs(value)), 0, 1).text(value)}")
+    elif results.ended(COLLAPSED)[number]:
+        lines.append(f"{name}: cut short by the collapse")
     known = results.outcomes[number] != UNKNOWN
     return "\n".join([*lines, results.outcome_names[results.outcomes[number]] if known else "not yet run"])
 

@@ -12,6 +12,8 @@ from scenes.study.axes import VariedKey, axes_of
 from scenes.study.measures import measures_in
 
 UNKNOWN = -1
+COLLAPSED = "collapsed"
+_NOT_CUT_SHORT = ("duration_s", "climb_limit_deg", "mast_frequency_hz")  # by a collapse
 
 
 class Results:
@@ -23,9 +25,9 @@ class Results:
         self.measures: dict[str, Floats] = {}
 
     def add(self, number: int, result: Mapping[str, Any]) -> None:
-        outcome = (
-            result["outcome"] if result["outcome"] == "collapsed" else result["climb_outcome"] or result["outcome"]
-        )
+        """A run ends when its building collapses, so most of its numbers say only how far it had got by then."""
+        collapsed = result["outcome"] == COLLAPSED
+        outcome = COLLAPSED if collapsed else result["climb_outcome"] or result["outcome"]
         if outcome not in self.outcome_names:
             self.outcome_names.append(outcome)
         self.outcomes[number] = self.outcome_names.index(outcome)
@@ -33,11 +35,17 @@ class Results:
             if self._kept is None or name in self._kept:
                 if name not in self.measures:
                     self.measures[name] = self.values(name)
-                self.measures[name][number] = value
+                self.measures[name][number] = np.nan if collapsed and name not in _NOT_CUT_SHORT else value
 
     def values(self, measure: str) -> Floats:
         """By run; NaN where there is none."""
         return self.measures[measure] if measure in self.measures else np.full(len(self.study), np.nan)
+
+    def medians(self, measure: str, numbers: NDArray[np.int64]) -> Floats:
+        """Over the last dimension, of the values that there are. None where collapse has taken half or more."""
+        values = np.ma.masked_invalid(self.values(measure)[numbers])
+        lost = (self.ended(COLLAPSED)[numbers] & np.ma.getmaskarray(values)).mean(axis=-1)
+        return np.where(lost < 0.5, np.ma.median(values, axis=-1).filled(np.nan), np.nan)
 
     def ended(self, *outcomes: str) -> NDArray[np.bool_]:
         return np.isin(self.outcomes, [place for place, name in enumerate(self.outcome_names) if name in outcomes])
@@ -62,6 +70,5 @@ def labels_of(group: Sequence[VariedKey]) -> list[str]:
     ]
 
 
-def medians(values: Floats) -> Floats:
-    """Over the last dimension, of the values that there are."""
-    return np.ma.median(np.ma.masked_invalid(values), axis=-1).filled(np.nan)
+def title_of(name: str, draws: int) -> str:
+    return f"{name}, median of {draws}" if draws > 1 else name

@@ -1,16 +1,20 @@
 import numpy as np
 import pytest
-from support import wave, write_table
+from matplotlib.backends.backend_agg import RendererAgg
+from support import near_colour, wave, write_table
 
 import physics
 from physics.study.plan import plan_study
 from physics.study.running import carry_out
-from scenes.charts.cells import borders
+from scenes.charts.cells import RUINED, borders
 from scenes.charts.chart import Band, Curve, Dot, Note
 from scenes.charts.flat_map import FlatMap
 from scenes.charts.page import save_page
+from scenes.charts.painter import Painter
 from scenes.charts.surface import Surface
+from scenes.study.maps import maps, reading_at
 from scenes.study.report import Report
+from scenes.study.results import Results
 from scenes.theme import THEMES
 
 
@@ -83,3 +87,60 @@ def test_any_shape_of_study_can_be_drawn(vary, measures, panels, tmp_path):
     charts = charts_of("pulse", vary, measures, duration=3)
     save_page(tmp_path / "study.svg", charts, THEMES["light"], "A study")
     assert len(charts) == panels and "nan" not in (tmp_path / "study.svg").read_text().replace("ominant", "")
+
+
+FRAIL = {"building.p_delta": True, "building.strength": 0.08, "building.hardening": 0, "building.period": 1.5}
+DRIFT = "peak_roof_drift_m"
+
+
+def frail_study(vary, measures=(DRIFT,)):
+    """Its charts and results, and each run's own drift and whether it collapsed, by the varied keys."""
+    study, rows = plan_study(physics.load("random"), vary, (), FRAIL | {"duration": 12}), []
+    carry_out(study, rows.append, None, 1, None, lambda *_: None)
+    report, results = Report(study, measures, 0.1), Results(study, "rover")
+    for number, row in enumerate(rows):
+        report.add(row)
+        results.add(number, row)
+    numbers = results.numbers(*([axis] for axis in results.axes))[..., 0]
+    drifts, fell = np.array([row[DRIFT] for row in rows]), np.array([row["outcome"] == "collapsed" for row in rows])
+    assert fell.any() and not fell.all()
+    return report.charts(), results, drifts[numbers], fell[numbers]
+
+
+def test_a_curve_ends_at_collapse_and_crosses_above_its_scale_take_over():
+    (chart,), _, drifts, fell = frail_study({"ground.pga": "0.1:1:5"})
+    (curve,), scale = marks(chart, Curve), chart.plots[0].y
+    crosses = [dot for dot in marks(chart, Dot) if dot.crossed]
+    np.testing.assert_array_equal(curve.y, np.where(fell, np.nan, drifts))
+    assert sorted(dot.x for dot in crosses) == list(curve.x[fell]) and crosses[0].label == "collapsed"
+    assert drifts[~fell].max() < scale.ticked_to < crosses[0].y < scale.high < drifts[fell].min()
+
+
+def test_a_median_is_of_those_that_stood_until_half_have_collapsed():
+    (chart,), _, drifts, fell = frail_study({"ground.pga": [0.1, 0.37, 1], "ground.seed": "1:5:5"})
+    assert list(fell.sum(axis=1)) == [0, 2, 5]
+    np.testing.assert_allclose(marks(chart, Curve)[-1].y, [*map(np.median, (drifts[0], drifts[1, ~fell[1]])), np.nan])
+    assert {dot.x: dot.label for dot in marks(chart, Dot) if dot.crossed} == {0.37: "2 of 5", 1: "collapsed"}
+
+
+def test_fragility_counts_a_collapse_as_a_loss_and_shows_it_apart():
+    charts, _, _, fell = frail_study({"ground.pga": [0.1, 0.37, 1], "ground.seed": "1:5:5"}, ())
+    assert ["ollapse" in chart.title for chart in charts] == [True] * 3
+    for chart in charts:  # the robot itself grips throughout
+        assert [dot.y for dot in marks(chart, Dot)] == pytest.approx(100 * fell.mean(axis=1))
+
+
+def test_on_a_map_a_collapse_is_dark_off_the_scale_and_read_out_as_one():
+    _, results, drifts, fell = frail_study({"ground.pga": "0.1:2:5", "building.strength": "0.02:0.3:5"})
+    (chart,), fell, box = maps(results, DRIFT, *results.axes), fell.T, (0, 0, 700, 500)
+    assert chart.cells.scale.high == drifts.T[~fell].max()
+    renderer, flat, surface = RendererAgg(700, 500, 72), FlatMap(chart, box, 12), Surface(chart, box, 12, 0, 0)
+    flat.draw(Painter(renderer, THEMES["light"], 12))
+    dark = near_colour(np.array(renderer.buffer_rgba())[::-1], RUINED, 2)
+    heights = np.zeros(fell.shape)
+    for cell in np.ndindex(fell.shape):
+        x, y = flat.place_of(*cell).astype(int)
+        assert dark[y + 28, x] == fell[cell]
+        assert ("cut short by the collapse" in reading_at(results, DRIFT, *cell)) == fell[cell]
+        heights[cell] = surface.place_of(*cell)[1]
+    assert heights[fell].min() > heights[~fell].max()

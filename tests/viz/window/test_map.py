@@ -1,9 +1,15 @@
+import numpy as np
 import psutil
 import pytest
 from driver import pixels_of
-from support import differing
+from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QToolTip
+from support import differing, near_colour
 
 import physics
+from scenes.charts.cells import RUINED
+from scenes.theme import LIGHT, hex_of
 
 
 def open_map(user):
@@ -27,7 +33,11 @@ def test_it_fills_in_and_a_click_plays_that_run_in_either_view(user):
     panel = open_map(user)
     empty = pixels_of(panel.picture.grab().toImage())
     flat, results = filled(user, panel), panel.survey.results
-    assert differing(empty, flat, by=10) > 0.4
+    slips = results.values("slip_distance_m")[results.numbers(*([axis] for axis in results.axes[::-1]))[..., 0]]
+    for cell, colour in ((slips.argmin(), 0.0), (slips.argmax(), 1.0)):
+        left, top = (round(pixel) - 8 for pixel in point_of(panel, *divmod(cell, 9)))
+        around, wanted = np.s_[top : top + 16, left : left + 16], hex_of(LIGHT.severity(np.array(colour)))
+        assert near_colour(flat[around], wanted, 3).mean() > 0.3 and not near_colour(empty[around], wanted, 3).any()
     x, y = results.axes
     for mode, (row, column) in (("2d", (1, 4)), ("3d", (7, 6))):
         assert user.session.view.mode == mode
@@ -62,3 +72,17 @@ def test_it_follows_the_other_sliders_and_stops_when_closed(user):
     user.press("Map over two sliders")
     user.until(lambda: set(psutil.Process().children()) <= earlier)
     assert user.window.pages.isVisible() and not panel.isVisible()
+
+
+def test_a_collapse_is_dark_and_says_so_under_the_pointer(user):
+    frail = {"strength": 0.08, "hardening": 0, "period": 1.5, "p_delta": True}
+    user.session.open(physics.load("random", {"building": frail, "duration": 8}))
+    user.settle()
+    panel = open_map(user)
+    user.choose(panel.across, "ground.pga")
+    pixels = filled(user, panel)
+    for column, collapses in ((0, False), (8, True)):
+        x, y = map(round, point_of(panel, 1, column))
+        assert near_colour(pixels[y - 9 : y + 9, x - 9 : x + 9], RUINED, 2).any() == collapses
+    QTest.mouseMove(panel.picture, QPoint(x, y))
+    user.until(lambda: "cut short by the collapse" in QToolTip.text())
