@@ -103,5 +103,10 @@ class Driver:
         self.settle()
         return pixels_of(self.window.viewport.grabFramebuffer())
 
+    def lean(self):
+        """What `lean_of` should find in the scene."""
+        drift = self.session.run.at(self.window.playback.time).drifts[0, 0]
+        return self.session.view.exaggeration * drift / 3.6
+
     def texts(self, widget):
         return " ".join(label.text() for label in widget.findChildren(QLabel) if label.isVisible())

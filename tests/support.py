@@ -83,3 +83,17 @@ def near_colour(pixels, colour, within=12):
 def differing(first, second, by=30):
     """The share of pixels that clearly differ."""
     return float((np.abs(first[..., :3].astype(int) - second[..., :3]).max(axis=-1) > by).mean())
+
+
+def lean_of(pixels):
+    """Of one storey in the side view: how far its beam is right of its feet, over its height."""
+    from scipy import ndimage
+
+    from scenes.theme import LIGHT
+
+    solid = ndimage.binary_opening(near_colour(pixels, LIGHT.frame, 22), np.ones((3, 3)))  # without the blue arrows
+    parts, _ = ndimage.label(ndimage.binary_closing(solid, np.ones((5, 5))))
+    frame = parts == np.bincount(parts[parts > 0]).argmax()
+    rows = np.flatnonzero(frame.any(axis=1))
+    top, foot = (np.flatnonzero(frame[row])[[0, -1]].mean() for row in (rows[2], rows[-3]))
+    return (top - foot) / len(rows)

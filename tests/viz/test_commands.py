@@ -10,9 +10,10 @@ import numpy as np
 import psutil
 import pytest
 from PIL import Image
-from support import at2_text, command, decoded, differing, wave, write_table
+from support import at2_text, command, decoded, near_colour, wave, write_table
 
 import physics
+from scenes.theme import LIGHT
 from viz.cli import run as quakerescue
 
 
@@ -49,7 +50,9 @@ def test_a_line_up_is_tabled_and_filmed(printed):
     assert all(f"Off course: {kind}" in table for kind in ("rover", "ball", "rotor"))
     printed(f"movie {arguments} -o row.mp4 --size 480x270 --fps 2 --quality draft")
     first, *_, last = decoded("row.mp4")
-    assert differing(first, last) > 0.005
+    before, after = (np.nonzero(near_colour(frame[60:122], LIGHT.paint, 50))[1] for frame in (first, last))
+    assert abs(np.median(after) - np.median(before)) < 15  # the rover stays
+    assert after.max() - before.max() > 80  # and the ball rolls away to the right
 
 
 def test_a_study_writes_its_table_and_a_map_whose_boundary_can_be_seen(printed):
@@ -95,7 +98,10 @@ def test_record_and_spectrum_describe_a_file(printed):
     Path("bare.txt").write_text("\n".join(map(str, values)))
     (channel,) = json.loads(printed("record bare.txt --units g --dt 0.02 --json -o plot.png"))["channels"]
     assert (channel["samples"], channel["dt_s"], channel["pga_g"]) == (240, 0.02, pytest.approx(np.abs(values).max()))
-    assert np.array(Image.open("plot.png")).std() > 10
+    trace = near_colour(Image.open("plot.png"), LIGHT.ground, 16)[120:370]  # the first of its three plots
+    rows, columns = np.nonzero(trace)
+    there = np.interp(columns, np.linspace(columns.min(), columns.max(), len(values)), values)
+    assert np.corrcoef(-rows, there)[0, 1] > 0.99
     spectrum = json.loads(printed("spectrum bare.txt --units g --dt 0.02 --periods 0.1,0.7 --json -o out.csv"))
     expected = physics.response_spectrum(physics.read_record(write_table("a.csv", values)), [0.1, 0.7])
     assert spectrum["psa_g"] == pytest.approx(expected.psa_g)
@@ -193,7 +199,13 @@ def test_numbers_load_neither_vtk_nor_qt():
 
 def test_a_picture_needs_no_display_and_says_nothing_about_it():
     assert command("picture", "-o", "a.png", "--view", "3d").communicate(timeout=120) == ("", "")
-    assert Image.open("a.png").size == (1280, 720)
+    pixels = np.array(Image.open("a.png"))
+    assert pixels.shape[:2] == (720, 1280)
+    land, robot = (
+        np.nonzero(near_colour(pixels[40:500, :900], colour, within))[0]
+        for colour, within in ((LIGHT.land, 25), (LIGHT.paint, 50))
+    )
+    assert len(land) > 40_000 and len(robot) > 100 and np.median(robot) < np.median(land)  # it is on the roof
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="takes away Linux's display and drivers")

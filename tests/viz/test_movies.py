@@ -12,8 +12,9 @@ from pathlib import Path
 import av
 import numpy as np
 import pytest
-from PIL import Image, ImageSequence
-from support import command, decoded, differing, near_colour, preset_run, run
+from matplotlib.font_manager import findfont
+from PIL import Image, ImageFont, ImageSequence
+from support import command, decoded, differing, lean_of, near_colour, preset_run, run
 
 import physics
 import viz
@@ -50,6 +51,15 @@ def test_a_film_has_its_size_length_and_colours_and_moves(extension, view):
         where = near_colour(exact, colour, 1)
         assert np.abs(np.median(frames[0][where], axis=0) - np.median(exact[where], axis=0)).max() <= 12
     assert differing(frames[0], exact, by=60) < 0.01
+
+
+@pytest.mark.parametrize("extension", ["mp4", "webm", "gif"])
+def test_in_each_frame_the_building_leans_as_the_run_says(extension):
+    trajectory = run(view={"layers": {"closeup": False, "labels": False}})
+    viz.write_movie(trajectory, f"film.{extension}", without=["graphs"], **SMALL)
+    drifts = np.array([trajectory.at(9 + frame / 10).drifts[0, 0] for frame in range(6)])
+    assert [lean_of(frame) for frame in decoded(f"film.{extension}")] == pytest.approx(4 * drifts / 3.6, abs=0.025)
+    assert np.ptp(4 * drifts / 3.6) > 0.25
 
 
 def test_an_mp4_plays_everywhere():
@@ -123,9 +133,28 @@ def test_versus_shows_two_runs_on_one_scale():
     assert differing(pixels[:, :390], pixels[:, 410:]) > 0.02
 
 
+SIGNS = {  # of each part in 800x450: its colour, and where nothing else has that
+    "scene": (LIGHT.soil, np.s_[:, :]),
+    "graphs": (LIGHT.roof, np.s_[390:, :]),
+    "title": (LIGHT.ink, np.s_[:28, :300]),
+    "clock": (LIGHT.ink, np.s_[:28, 700:]),
+    "status": (LIGHT.robot, np.s_[:28, :]),
+    "note": (LIGHT.muted, np.s_[296:318, :110]),
+}
+
+
 @pytest.mark.parametrize("part", PARTS)
-def test_each_part_can_be_left_out(part):
-    assert differing(still("--time", "9"), still("--time", "9", "--without", part)) > 2e-4
+def test_each_part_can_be_left_out_and_the_heading_keeps_the_others(part):
+    def signs(pixels):
+        within = {"scene": 2, "note": 25}
+        return {
+            name: near_colour(pixels[where], colour, within.get(name, 40)).sum()
+            for name, (colour, where) in SIGNS.items()
+        }
+
+    whole, rest = signs(still("--time", "9")), signs(still("--time", "9", "--without", part))
+    assert whole[part] > 20 and rest[part] < 0.1 * whole[part]
+    assert all(rest[other] == pytest.approx(whole[other], rel=0.1) for other in {"title", "clock", "status"} - {part})
 
 
 @pytest.mark.parametrize("size", [(1280, 720), (640, 360), (720, 720), (540, 960), (2560, 600), (16, 16)])
@@ -156,7 +185,10 @@ def test_a_saved_camera_and_layers_give_the_same_picture_from_the_file():
 def test_a_title_is_never_markup():
     title = r"$\frac{$ <b>cost</b> & 100%"
     assert quakerescue(["graphs", "-o", "page.svg", "--set", f"title={title}"]) == 0
-    assert differing(still("--set", f"title={title}")[:40], still()[:40]) > 0.01
+    assert r"$\frac{$ &lt;b&gt;cost&lt;/b&gt; &amp; 100%" in Path("page.svg").read_text()
+    ink = np.flatnonzero(near_colour(still("--set", f"title={title}")[:28, :400], LIGHT.ink, 40).any(axis=0))
+    as_typed = ImageFont.truetype(findfont("DejaVu Sans:bold"), 15, layout_engine=ImageFont.Layout.BASIC)
+    assert np.ptp(ink) == pytest.approx(as_typed.getlength(title), abs=5)
 
 
 def read_glb(path):

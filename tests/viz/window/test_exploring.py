@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QSlider, QTableWidget, QToolTip
-from support import differing, near_colour
+from support import differing, lean_of, near_colour
 
 from physics.checks import CHECKS
 from scenes.theme import DARK, LIGHT
@@ -18,8 +18,9 @@ def test_it_opens_playing_and_fits_a_laptop(open_on):
     user = open_on()
     first, start = user.scene(), user.window.playback.time
     user.until(lambda: user.window.playback.time > start + 2.2)
-    assert differing(first, user.scene()) > 0.001
     assert near_colour(first, LIGHT.frame, 2).sum() > 3000
+    user.key("Space")
+    assert lean_of(user.scene()) == pytest.approx(user.lean(), abs=0.02)
     assert user.window.minimumSizeHint().width() < 1000
     assert 1300 < user.window.width() <= 1366 and 700 < user.window.height() <= 768
 
@@ -76,7 +77,7 @@ def test_a_drag_redraws_as_it_moves_keeps_the_time_and_is_one_step_to_undo(user)
     slider, before, axes = user.field("ground.pga").slider, user.scene(), user.window.graphs.chart_grid
     user.drag(slider, (30, 8), (40, 8), (12, 8), release=False)
     assert user.session.run.scenario.ground.pga < 0.05
-    assert differing(before, user.scene()) > 0.005
+    assert lean_of(user.scene()) == pytest.approx(user.lean(), abs=0.02) != lean_of(before)
     assert user.window.graphs.chart_grid is axes
     QTest.mouseRelease(slider, LEFT, PLAIN, QPoint(12, 8))
     assert user.window.graphs.chart_grid is not axes

@@ -8,9 +8,10 @@ import numpy as np
 import pytest
 from PIL import Image
 from PySide6.QtWidgets import QLineEdit
-from support import at2_text, command, decoded, differing, wave, write_table
+from support import at2_text, command, decoded, differing, lean_of, near_colour, wave, write_table
 
 import physics
+from scenes.theme import LIGHT
 from viz.cli import run as quakerescue
 
 
@@ -138,6 +139,7 @@ def test_a_picture_the_graphs_and_a_table_are_exported(user):
         export(user, name, chosen)
         user.until(lambda name=name: f"Wrote {name}" in user.texts(user.window.banner))
     assert Image.open("a.png").size == (800, 450)
+    assert lean_of(np.array(Image.open("a.png"))[:310]) == pytest.approx(user.lean(), abs=0.03)
     assert Path("a.pdf").read_bytes().startswith(b"%PDF")
     assert np.loadtxt("a.csv", delimiter=",", skiprows=1)[-1, 0] == 20
 
@@ -194,4 +196,5 @@ def test_each_window_command_of_the_manual_opens_one(arguments, open_on, tmp_pat
     monkeypatch.setattr("viz.window.launch.run_window", lambda _name, scenario, **_: users.append(open_on(scenario)))
     manual.write_records(tmp_path, 6)
     assert quakerescue(manual.shortened(arguments)) == 0
-    assert users[0].scene()[..., :3].std() > 10
+    robot = near_colour(users[0].scene(), LIGHT.paint, 50)
+    assert 100 < robot.sum() < 0.2 * robot.size

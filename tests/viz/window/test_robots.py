@@ -1,9 +1,10 @@
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from support import differing
+from support import differing, near_colour
 
 import physics
+from scenes.theme import LIGHT
 
 
 def test_a_long_run_shows_progress_and_can_be_cancelled(user):
@@ -48,7 +49,8 @@ def test_another_kind_brings_its_own_sliders_graphs_camera_and_pace(user):
     view, fields = user.session.view, user.window.controls.fields
     assert "robot.wheelbase" not in fields and user.field("robot.spin").isVisible()
     assert (view.side_camera, view.graphs[1], user.window.playback.speed) == ("follow", "mechanism", 0.5)
-    assert differing(rover, user.scene()) > 0.2
+    assert near_colour(rover, LIGHT.soil, 2).mean() > 0.03 > 100 * near_colour(user.scene(), LIGHT.soil, 2).mean()
+    assert near_colour(user.scene(), LIGHT.concrete, 2).mean() > 0.05  # the camera has closed in on the roof
     user.type(user.field("robot.spin").entry, "-30")
     assert user.session.run.scenario.robot.spin == -30
     for _ in range(2):
