@@ -214,7 +214,8 @@ def test_a_glb_animates_the_robot_as_the_run_says():
     expected = [instant.ground[0] + instant.drifts[0, 0] + instant.position[0] for instant in instants]
     assert values(sampler["output"])[::3] == pytest.approx(expected, abs=1e-5)
     assert instants[-1].time == pytest.approx(6)
-    opening = "import pyvista; print(pyvista.read('run.glb').combine().n_points)"  # a bad file would crash it
+    # In a process of its own, since a bad file would crash it.
+    opening = "import pyvista; print(sum(own.n_points for own in pyvista.read('run.glb').recursive_iterator() if own))"
     assert int(subprocess.check_output([sys.executable, "-c", opening])) > 5000
 
 
