@@ -44,6 +44,7 @@ def line_height(size: int) -> int:
     return round(1.55 * size)
 
 
+@lru_cache(maxsize=1024)
 def width_of(text: str, size: int, bold: bool = False) -> int:
     if not is_plain(text, bold):
         return round(shaped(text, bold).width * size)

@@ -1,6 +1,7 @@
 """Lines that cannot be set one character after another in DejaVu Sans: other scripts, joined letters, right to left."""
 
 import math
+import re
 import unicodedata
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -15,6 +16,7 @@ from PIL import Image
 
 from scenes.text.fonts import in_dejavu, with_fonts
 
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _BEARING = 0.05  # text sizes after the last stroke
 
 
@@ -27,14 +29,12 @@ class Line:
 
 
 def is_plain(text: str, bold: bool) -> bool:
-    return text.isascii() or all(_stands_alone(character, bold) for character in text)
+    return text.isascii() or all(_stands_alone(own, bold) for own in _NOT_ASCII.findall(text))
 
 
 @cache
 def _stands_alone(character: str, bold: bool) -> bool:
-    return character.isascii() or (
-        in_dejavu(character, bold) and unicodedata.bidirectional(character) not in ("R", "AL", "NSM")
-    )
+    return in_dejavu(character, bold) and unicodedata.bidirectional(character) not in ("R", "AL", "NSM")
 
 
 @lru_cache(maxsize=256)
