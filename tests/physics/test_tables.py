@@ -108,6 +108,7 @@ REFUSED = {
     "gap of 0.04 s before line 52": with_line(52, None),
     "head their column 'time \\(ms\\)'": table("time,acceleration (g)", "{ms:.0f},{a:.5f}"),
     "'ca. 0.00' among its values on line 2": with_line(2, "ca. 0.00,0.02"),
+    "'ca. 0' among its values on line 2": with_line(2, "ca. 0,0"),
     "one column that only rises": table(row="{t:.2f},"),
     "is empty": "\n",
     "no table of numbers": "Dear diary,\nnothing shook.\n",

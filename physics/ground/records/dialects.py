@@ -81,20 +81,21 @@ DIALECTS = (  # the first that fits
     Dialect("Sensor Logger log", _LOGGER, phone=True),
     Dialect(
         "Physics Toolbox",
-        rf'^"?time{_GAP}(gFx|ax\b.*\bay\b.*\baz\b.*\ba(T|Total)\b)',
+        rf'\bgFx\b|^"?time{_GAP}(ax\b.*\bay\b.*\baz\b.*\ba(T|Total)\b)',
         units={"gf[xyz]": "g", "a[xyz]": "m/s^2"},
         phone=True,
     ),
     Dialect(),
 )
 
+_HEADINGS = r"(?![#%]|.*([=:]|\d\d))"  # a line that is no comment, and states no value
 _STOREYS = r"(?=.*(store?y|floor|level|height)).*(mass|weight|stiffness)|(?=.*mass).*stiffness"
 # Files that people give as a record by mistake: a mark in the first lines, and what to say.
 IMPOSTORS = {
     r"^(\[(ground|building|robot|rubble|view)\]|(ground|building|robot)\.\w+ *=|format = \d+$)": (
         "is a scenario, not a record; open it as the scenario, under a name that ends in .toml."
     ),
-    rf"\A(?!(?s:.*)(time|acc|\(g\)|gal|/s))(?s:.*)^({_STOREYS})": (
+    rf"\A(?!(?s:.*)(time|acc|\(g\)|gal|/s))(?s:.*)^{_HEADINGS}({_STOREYS})": (
         "is a table of storeys, not a record; give its numbers as building.masses and building.stiffnesses."
     ),
     r"\boutcome\b.*\bpeak_ground_acceleration_g\b|\bpeak_ground_acceleration_g\b.*\boutcome\b": (

@@ -11,9 +11,10 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from physics.ground.records.headings import ACCELERATION, role_of
 from physics.ground.records.record import NotAcceleration
 from physics.ground.records.source import RUN_TOGETHER, Source
-from physics.ground.records.units import UNIT_PATTERN, plain
+from physics.ground.records.units import UNIT_PATTERN, find_unit, plain
 from physics.units import Floats
 
 _SPACES = None
@@ -131,6 +132,7 @@ def read_grid(source: Source) -> Grid:
         _irregular_row(source, layout, lines[np.isfinite(grid).all(axis=1).argmin()] - 1, is_last=False)
     _check_no_thousands(source, grid, lines)
     header = [line[:1000] for line in source.lines[max(0, first - 200) : first] if re.search(r"\w", line)]
+    _check_no_column_is_lost(source, header, layout)
     numbers = np.frombuffer(lines, dtype=np.int64)
     return Grid(grid, numbers, short_last_row, header, _names(header, layout), source.lines)
 
@@ -182,7 +184,7 @@ def _extent(source: Source, layout: _Layout) -> tuple[int, int]:
         if _COMMENT(source.lines[index]) or len(cells) != layout.width or len(layout.columns) < 2:
             return False
         lead, *rest = (cells[column] for column in layout.columns)
-        fractions = all(_NUMBER(cell) and re.search(r"[.,]", cell) for cell in rest)
+        fractions = all(_NUMBER(cell) and re.search(r"[.,]|^0$", cell) for cell in rest)
         return fractions and not _NUMBER(lead) and bool(re.search(r"\d", lead))
 
     indices = range(len(source.lines))
@@ -213,9 +215,21 @@ def _names(header: list[str], layout: _Layout) -> list[str] | None:
     if not rows or rows[-1] is None:
         return None
     only_units = all(re.fullmatch(_ONLY_A_UNIT, plain(cell)) for cell in rows[-1])
-    if len(rows) == 2 and rows[0] is not None and only_units:
+    if len(rows) == 2 and rows[0] is not None and (only_units or _has_units_below(rows[0], rows[-1])):
         return [f"{name} ({unit.strip('()[]')})" for name, unit in zip(rows[0], rows[-1], strict=True)]
     return rows[-1]
+
+
+def _has_units_below(names: list[str], cells: list[str]) -> bool:
+    pairs = zip(names, cells, strict=True)
+    return any(find_unit(cell) and role_of(name) == ACCELERATION for name, cell in pairs)
+
+
+def _check_no_column_is_lost(source: Source, header: list[str], layout: _Layout) -> None:
+    cells = layout.cells(header[-1]) if header and layout.separator is not _SPACES else []
+    for index, name in enumerate(cells if len(cells) > layout.columns[-1] > 0 else []):
+        if index not in layout.columns and (role_of(name) == ACCELERATION or name.lower() in ("x", "y", "z")):
+            source.caution(f"has no numbers under '{name[:60]}', so that column is left out.")
 
 
 def _header_cells(line: str, layout: _Layout) -> list[str] | None:

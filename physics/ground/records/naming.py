@@ -56,7 +56,8 @@ def location_in(heading: str) -> str:
 
 def is_ground(location: str) -> bool:
     """The free field, or the base of a structure."""
-    return bool(re.search(rf"\b({_BASE}|{_FREE_FIELD})\b", plain(location)))
+    words = plain(location)
+    return bool(re.search(rf"\b({_BASE}|{_FREE_FIELD})\b", words)) and not re.search("roof|deck|crest", words)
 
 
 def nearness_to_ground(location: str) -> tuple[int, int]:

@@ -11,10 +11,11 @@ OTHER_QUANTITIES = {
     "displacement": r"(?<![a-z])(disp(?![a-z])|displ(?!ay)|d[eé]placement|desplaz|verschieb|position)",
     "raw counts": r"(?<![a-z])counts(?![a-z])",
 }
-# These count even beside the word acceleration.
+# A unit counts only where it belongs to no number, as it does in 'omega = 6.3 rad/s'.
+_PER_TURN = r"(?<![\d.])(?<!\d )((rad|deg[a-z]*|°)\s*[/_]\s*s|\b(dps|rpm)\b)(?![a-z]*[)\]]?\s*[=:]\s*[\d.])"
 OTHER_SENSORS = {
-    "a rate of turn": r"(rad|deg\w*|°)\s*[/_]\s*s|\b(dps|rpm)\b|gyro|angular|rotation.?(rate|[xyz]\b)|^[wω]_?[xyz]\b",
-    "a magnetic field": r"[(\[]\s*[un]t\s*[)\]]|magnet(ic|ometer)|^b_?[xyz]\b",
+    "a rate of turn": rf"{_PER_TURN}|gyro|angular.(vel|rate|acc|speed)|rotation.?(rate|[xyz]\b)|^[wω]_?[xyz]\b",
+    "a magnetic field": r"[(\[]\s*[un]t\s*[)\]]|magnetometer|magnetic (field|flux)|^b_?[xyz]\b",
 }
 _ORDER = r"(?:sequence|order|columns?|components?|channels?)\b[^:=]*[:=](.*)"
 _NAME = r"[^\s,;/(\[]+(?:\s*[(\[][^)\]]*[)\]])?"

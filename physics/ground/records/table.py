@@ -45,12 +45,14 @@ def record_of(source: Source, grid: Grid) -> Record:
     stated_step = dialect.finds(dialect.step, text)
     dt = float(stated_step) if stated_step else prose.stated_step(text)
     clocks = {names[index]: grid.values[:, index] for index, role in enumerate(roles) if role == TIME}
+    logged = dialect.phone or not clocks
     if not clocks and (dialect.phone or not (dt or source.given_dt)):
         clocks = clock.times_of_day(grid)
     values = grid.values[:, columns]
     unheaded = len(columns) > 1 and not are_headed([names[column] for column in columns])
     if dialect.row_by_row or (unheaded and grid.wraps and not clocks and len(columns) > 3):
-        _check_it_runs_along_rows(source, values)
+        if not dialect.row_by_row:
+            _check_it_runs_along_rows(source, values)
         values, columns, unheaded = np.append(values, grid.short_last_row)[:, None], columns[:1], False
     elif grid.short_last_row:
         raise source.problem(f"is cut short in its last row, after line {grid.lines[-1]}; remove that row.")
@@ -64,7 +66,7 @@ def record_of(source: Source, grid: Grid) -> Record:
         time = clock.in_seconds(source, clocks)
         dt, values = (
             clock.loosely_spaced(source, time, values)
-            if dialect.phone
+            if logged
             else clock.evenly_spaced(source, time, values, grid.lines)
         )
     channels = []

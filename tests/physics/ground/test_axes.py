@@ -96,6 +96,20 @@ def test_columns_without_headings_are_used_only_when_chosen():
     assert shaken("a.csv", units="g", channels=2) == ([2, 0, 0], "")
 
 
+def test_a_column_that_is_left_out_is_named():
+    empty = columns("t,x (g),y (g),z (g)", 1, 2).replace("\n", ",\n").replace("(g),\n", "(g)\n")
+    assert shaken(saved("a.csv", empty)) == (
+        [1, 2, 0],
+        "a.csv has no numbers under 'z (g)', so that column is left out.",
+    )
+    scales, said = shaken(saved("b.csv", columns("t,ax (g),y", 1, 2)))
+    assert (scales, 'does not call "y" acceleration' in said) == ([1, 0, 0], True)
+
+
+def test_a_row_of_units_may_hold_unknown_ones():
+    assert shaken(saved("a.csv", columns("time,load,acc y,acc x\nsec,lbf,g,g", 3, 2, 1))) == ([1, 2, 0], "")
+
+
 def test_separate_sensors_are_not_read_row_by_row_in_silence():
     saved("a.txt", "\n".join(files.rows(VALUES, -VALUES, 2 * VALUES, 0 * VALUES)))
     assert "look like separate ones" in shaken("a.txt", units="g", dt=0.02)[1]

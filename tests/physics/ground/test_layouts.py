@@ -45,6 +45,13 @@ def test_times_digitised_from_film_may_skip_and_repeat():
     )
 
 
+@pytest.mark.parametrize("padded", [slice(1, 6), slice(1, 7), slice(None)])
+def test_jmas_lines_may_end_in_commas(padded):
+    lines = FILES["JMA"].splitlines()
+    lines[padded] = [f"{line},,,,," for line in lines[padded]]
+    assert shaken(saved("a.csv", "\r\n".join(lines).encode("cp932"))) == ([1, -1, 0.5], "")
+
+
 def test_an_agency_may_write_a_few_rows_more_than_it_declares():
     assert shaken(saved("a", files.unam() + "\n    0.0100    0.0100    0.0100" * 2)) == ([1, -1, 0.5], "")
 

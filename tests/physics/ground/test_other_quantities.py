@@ -64,6 +64,20 @@ def test_such_words_beside_an_acceleration_do_no_harm(header):
     assert shaken(saved("a.csv", columns(header, 1))) == ([1, 0, 0], "")
 
 
+@pytest.mark.parametrize(
+    "remark",
+    [
+        "omega = 6.28 rad/s",
+        "Angular frequency (rad/s): 6.28",
+        "motor at 300 rpm",
+        "From magnetic tape",
+        "Floor mass 90 kg",
+    ],
+)
+def test_nor_do_they_in_a_remark_above_plain_columns(remark):
+    assert shaken(saved("a.csv", columns(f"{remark}\nt,a", 1)), units="g") == ([1, 0, 0], "")
+
+
 def test_a_rate_of_turn_beside_an_acceleration_is_passed_over():
     assert shaken(saved("a.csv", columns("t,wx (rad/s),ax (g),gx,ay (g)", 3, 1, 4, 2))) == ([1, 2, 0], "")
 
