@@ -8,7 +8,7 @@ import numpy as np
 
 import physics
 from benchmarks.measuring import medians, ms, peak_megabytes, report
-from physics.rubble import engine
+from physics.contact import engine
 
 
 def timed_run(changes):
@@ -57,13 +57,12 @@ def drawing():
 
     changes = {"rubble": {"kind": "pile", "loose": 300, "height": 1.2}, "ground.pga": 0.8, "duration": 0.4}
     run = physics.simulate(physics.load("pulse", changes))
-    pile = run.debris.pile
-    first = {name: getattr(pile, name)[:300] for name in ("corners", "materials", "positions", "orientations")}
-    moving = replace(run.debris, pile=replace(pile, **first))
-    view, panes = adjusted(view_of(run.scenario), {"camera": "rubble"}), []
-    for debris in (moving, replace(moving, poses=np.repeat(moving.poses[:1], len(moving.poses), axis=0))):
+    (track,), view, panes = run.recording.tracks, adjusted(view_of(run.scenario), {"camera": "rubble"}), []
+    for poses in (track.poses, np.repeat(track.poses[:1], len(track.poses), axis=0)):
         panes.append(Pane((1280, 720), 14, "draft"))
-        panes[-1].picture.load(replace(run, debris=debris), view)
+        panes[-1].picture.load(
+            replace(run, recording=replace(run.recording, tracks=[replace(track, poses=poses)])), view
+        )
     own, still = medians(*(lambda pane=pane: [pane.image(t / 50, 1) for t in range(10)] for pane in panes), rounds=9)
     report(
         "A frame with 300 moving pieces",

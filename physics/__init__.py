@@ -4,12 +4,12 @@ from physics.errors import InputError, InputWarning, MachineError
 from physics.ground.records.reading import read_record
 from physics.ground.records.record import Record
 from physics.ground.spectrum import Spectrum, response_spectrum
+from physics.run.simulate import simulate
+from physics.run.summary import Summary
+from physics.run.trajectory import Trajectory
 from physics.scenario import Scenario
-from physics.simulation import simulate
 from physics.storage import load, save
 from physics.study.running import run_study
-from physics.summary import Summary
-from physics.trajectory import Trajectory
 
 __all__ = [
     "InputError",

@@ -65,3 +65,9 @@ def suggestion(wrong: str, known: Iterable[str]) -> str:
     names = list(known)
     nearest = difflib.get_close_matches(wrong.lower(), names, n=1, cutoff=0.6 if len(names) <= 16 else 0)
     return f"did you mean {nearest[0]}?" if nearest else f"choose {listing(names)}."
+
+
+def unknown_name(kind: str, name: str, known: Iterable[str]) -> KeyError:
+    """For a program that asks a run for what it does not hold."""
+    names = list(known)
+    return KeyError(f"There is no {kind} {name}; {suggestion(name, names) if names else 'this run has none.'}")

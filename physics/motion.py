@@ -34,6 +34,14 @@ class Motion:
     def until(self, samples: int) -> Self:
         return type(self)(self.dt, self.velocity[:samples], self.acceleration[:samples])
 
+    def acceleration_at(self, times: Floats) -> Floats:
+        """(..., 3), at any times within the run."""
+        place = np.clip(times / self.dt, 0, len(self.acceleration) - 1.000001)
+        step, share = place.astype(int), (place % 1)[..., None]
+        start, end = self.acceleration[step], self.acceleration[step + 1]
+        middle_bulge = 1.5 * ((self.velocity[step + 1] - self.velocity[step]) / self.dt - (start + end) / 2)
+        return start + share * (end - start + 4 * middle_bulge * (1 - share))
+
     @cached_property
     def horizontal_peak(self) -> float:
         """Of the acceleration."""

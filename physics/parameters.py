@@ -29,6 +29,7 @@ class Parameter:
     unset: str = ""  # what leaving an optional value out means
     advanced: bool = False
     when: Callable[[Any], bool] = _always  # given its table: does the value have any effect?
+    within: Callable[[Any], bool] = _always  # the same, given the whole scenario
 
 
 advanced = partial(Parameter, advanced=True)  # one that the window keeps folded away
@@ -116,14 +117,17 @@ def value_of(table: object, key: str) -> Any:
     return reduce(getattr, key.split("."), table)
 
 
-def has_effect(table: Table, key: str) -> bool:
+def has_effect(root: Table, key: str) -> bool:
     """Whether a parameter, and each table on the way to it, counts for anything with the present values."""
-    name, _, rest = key.partition(".")
-    if name not in type(table).model_fields:
-        return False
-    if (declared := _declaration(type(table), name)) and not declared.parameter.when(table):
-        return False
-    return not rest or has_effect(getattr(table, name), rest)
+    table = root
+    for name in key.split("."):
+        if name not in type(table).model_fields:
+            return False
+        declared = _declaration(type(table), name)
+        if declared and not (declared.parameter.when(table) and declared.parameter.within(root)):
+            return False
+        table = getattr(table, name)
+    return True
 
 
 def flatten(tables: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:

@@ -11,7 +11,7 @@ import numpy as np
 
 from physics.compiling import uncached_kernels
 from physics.ground.spectrum import peak_displacements
-from physics.simulation import simulate_quietly
+from physics.run.simulate import simulate_quietly
 from physics.storage import load, preset_files
 from physics.study.processes import private_input, start_module
 

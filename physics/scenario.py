@@ -1,33 +1,29 @@
 """A scenario: everything that decides a run, as one immutable value."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, SerializeAsAny, model_validator
 
-from physics.building.parameters import Building, Isolator, TunedMass
-from physics.errors import InputError
+from physics.building.parameters import Building, Isolator
+from physics.building.tuned_mass import TunedMass
+from physics.control.parameters import Mission
+from physics.errors import InputError, listing
 from physics.ground.parameters import SYNTHETIC_DURATION, Ground
 from physics.ground.records.catalogue import PREFIX
 from physics.ground.soil import Soil
-from physics.parameters import Declaration, Parameter, Table, declarations, flatten, validated
-from physics.rescue.parameters import Mission
-from physics.robots.kinds import KINDS, robot_from
-from physics.robots.robot import Robot
+from physics.parameters import Declaration, Parameter, Table, declarations, flatten, has_effect, validated, value_of
+from physics.robots.kinds import TABLES, robot_from
+from physics.robots.robot import Ability, NoRobot, Robot
 from physics.robots.rover.parameters import Rover
 from physics.rubble.parameters import Rubble
 
 FILE_KEYS = ("ground.file", "ground.file_y", "ground.file_z")
 _NOT_FOR_A_RECORD = ("title", "description", "duration", "ground.pga")
 _OF_ONE_RECORD = (*FILE_KEYS, *(f"ground.{key}" for key in ("channels", "sheet", "units", "dt", "start", "end")))
-_OF_A_MISSION = {
-    "robot.place": "floor",
-    "robot.rocking": True,
-    "robot.kinetic_friction": None,
-    "robot.mast.length": 0,
-    "robot.drive.speed": 0,
-}
+_CALLED_OFF = {"mission.survivor": "none"}
 MOST_BESIDE = 15
 
 AnyRobot = Annotated[SerializeAsAny[Robot], BeforeValidator(robot_from)]
@@ -64,57 +60,112 @@ class Scenario(Table):
     beside: tuple[AnyRobot, ...] = ()  # more robots, each run by itself on the same floor
     view: dict[str, Any] = Field(default_factory=dict)  # carried along for `scenes`
 
-    @model_validator(mode="after")
-    def _robot_has_a_floor(self) -> Self:
-        if robot_floor(self) > self.building.storeys:
-            raise InputError(
-                f"robot.floor = {self.robot.floor} does not exist; choose 0 (the ground) to {self.building.storeys}."
-            )
-        return self
+    @property
+    def robots(self) -> tuple[Robot, ...]:
+        return tuple(robot for robot in (self.robot, *self.beside) if not isinstance(robot, NoRobot))
+
+    @property
+    def has_slope(self) -> bool:
+        """The fallen slab is there for a robot that can be measured against it."""
+        return self.rubble.kind == "slab" and Ability.CLIMB in self.robot.abilities
 
     @model_validator(mode="after")
-    def _rubble_suits_the_robot(self) -> Self:
-        if self.robot.on_slope and self.rubble.kind != "slab":
-            raise InputError(
-                f"robot.place = slope needs one slab, not a {self.rubble.kind}; set rubble.kind = slab, or "
-                "mission.survivor to drive over it."
-            )
-        for key, value in mission_needs(self).items():
-            raise InputError(f"A rescue cannot run with this {key}; set it to {str(value).lower()}.")
-        return self
-
-    @model_validator(mode="after")
-    def _line_up_has_a_floor(self) -> Self:
-        if len(self.beside) > MOST_BESIDE:
-            raise InputError(f"{len(self.beside)} robots beside one are past the limit of {MOST_BESIDE}; take fewer.")
-        if self.beside and (self.mission.survivor != "none" or any(r.on_slope for r in (self.robot, *self.beside))):
-            raise InputError("A line-up stands on a floor; leave out the robot that is on the slope or on a rescue.")
+    def _free_of_conflicts(self) -> Self:
+        for conflict in _conflicts(self):
+            raise conflict
         return self
 
 
+class Conflict(InputError):
+    """Values that cannot go together. Each of its cures, the gentlest first, is a set of changes that would end it."""
+
+    def __init__(self, sentence: str, *cures: Mapping[str, Any]) -> None:
+        super().__init__(sentence)
+        self.cures = cures
+
+
+def _conflicts(scenario: Scenario) -> Iterator[Conflict]:
+    robot, rubble, storeys = scenario.robot, scenario.rubble, scenario.building.storeys
+    if robot_floor(scenario) > storeys:
+        sentence = f"robot.floor = {robot.floor} does not exist; choose 0 (the ground) to {storeys}."
+        yield Conflict(sentence, {"robot.floor": None})
+    if robot.on_slope and rubble.kind != "slab":
+        sentence = (
+            f"robot.place = slope needs one slab, not a {rubble.kind}; set rubble.kind = slab, or "
+            "mission.survivor to drive over it."
+        )
+        yield Conflict(sentence, {"robot.place": "floor"}, {"rubble.kind": "slab"})
+    for key, value in _needs_of_a_rescue(scenario).items():
+        sentence = f"A rescue cannot run with this {key}; set it to {str(value).lower()}."
+        # To choose another robot, place or rubble is to leave the rescue. To adjust the robot is not.
+        leaving = [_CALLED_OFF] if key in ("robot.kind", "robot.place", "rubble.kind") else []
+        yield Conflict(sentence, {key: value}, *leaving)
+    if len(scenario.beside) > MOST_BESIDE:
+        yield Conflict(f"{len(scenario.beside)} robots beside one are past the limit of {MOST_BESIDE}; take fewer.")
+    if scenario.beside and isinstance(robot, NoRobot):
+        yield Conflict("With robot.kind = none, no robot can stand beside it; choose a kind.", {"beside": ()})
+    if scenario.beside and (scenario.mission.is_on or any(own.on_slope for own in scenario.robots)):
+        sentence = "A line-up stands on a floor; leave out the robot that is on the slope or on a rescue."
+        yield Conflict(sentence, {"beside": ()})
+
+
+def _needs_of_a_rescue(scenario: Scenario) -> dict[str, Any]:
+    """The changes without which it would quietly ignore part of the scenario."""
+    robot, rubble = scenario.robot, scenario.rubble
+    if not scenario.mission.is_on:
+        return {}
+    if Ability.RESCUE not in robot.abilities:
+        return {"robot.kind": next(kind for kind, table in TABLES.items() if Ability.RESCUE in table.abilities)}
+    needs = {f"robot.{key}": value for key, value in robot.in_contact.items() if value_of(robot, key) != value}
+    if rubble.kind == "column" and rubble.column.setting != "open":
+        needs["rubble.column.setting"] = "open"
+    return needs | ({"rubble.kind": "pile"} if rubble.kind == "slab" else {})
+
+
+def reconciled(scenario: Scenario, changes: Mapping[str, Any], cures: Mapping[str, Any] | None = None) -> Scenario:
+    """As `changed`, but whatever conflicts with the new values gives way, where it can."""
+    cures = cures or {}
+    try:
+        return changed(scenario, {**cures, **changes})
+    except Conflict as conflict:
+        for cure in conflict.cures:
+            if not cure.keys() & {*changes, *cures}:
+                return reconciled(scenario, changes, {**cures, **cure})
+        raise
+
+
+@cache
 def parameters_of(kind: str) -> dict[str, Declaration]:
     """Every key of a scenario whose robot is of that kind."""
-    own = declarations(KINDS[kind][0], "robot.")
+    own = declarations(TABLES[kind], "robot.")
     others = (declared for declared in declarations(Scenario) if not declared.key.startswith("robot."))
     return {declared.key: declared for declared in (*others, *own)}
 
 
-def mission_needs(scenario: Scenario) -> dict[str, Any]:
-    """The changes without which a rescue would quietly ignore part of the scenario."""
-    if scenario.mission.survivor == "none":
-        return {}
-    if scenario.robot.kind != "rover":
-        return {"robot.kind": "rover"}
-    values = values_of(scenario)
-    needs = {key: value for key, value in _OF_A_MISSION.items() if values.get(key) != value}
-    if scenario.rubble.kind == "column" and scenario.rubble.column.setting != "open":
-        needs["rubble.column.setting"] = "open"
-    return needs | ({"rubble.kind": "pile"} if scenario.rubble.kind == "slab" else {})
+def ignored(scenario: Scenario, keys: Collection[str] | None = None) -> Iterator[str]:
+    """A sentence on those of `keys`, by default all, that have left their defaults and yet count for nothing."""
+    if keys is not None and not keys:
+        return
+    idle = [
+        key
+        for key, declared in parameters_of(scenario.robot.kind).items()
+        if (keys is None or key in keys)
+        and value_of(scenario, key) != declared.default
+        and not has_effect(scenario, key)
+    ]
+    if (keys is None or "beside" in keys) and any(
+        own.floor not in (None, robot_floor(scenario)) for own in scenario.beside
+    ):
+        idle.append("the floor of a robot beside the first")
+    if idle:
+        verb, them = ("has", "it") if len(idle) == 1 else ("have", "them")
+        keys = listing(idle, "and")
+        yield f"In this scenario {keys} {verb} no effect; leave {them} out, or switch on what uses {them}."
 
 
 def robot_floor(scenario: Scenario) -> int:
     """The rubble lies on the ground, which is floor 0."""
-    if scenario.robot.on_slope or scenario.mission.survivor != "none":
+    if scenario.robot.on_slope or scenario.mission.is_on:
         return 0
     return scenario.building.storeys if scenario.robot.floor is None else scenario.robot.floor
 

@@ -1,6 +1,7 @@
 """Scenarios by name and in files."""
 
 import os
+import warnings
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -9,13 +10,13 @@ from typing import Any, Protocol
 import numpy as np
 import tomli_w
 
-from physics.errors import InputError, suggestion, wrong_kind
+from physics.errors import InputError, InputWarning, suggestion, wrong_kind
 from physics.files import PathLike, output_path, read_toml, replacing
 from physics.ground.records import catalogue
 from physics.ground.records.reading import read_quietly
 from physics.ground.records.record import Record
-from physics.parameters import nest
-from physics.scenario import FILE_KEYS, Scenario, changed, values_of
+from physics.parameters import flatten, nest
+from physics.scenario import FILE_KEYS, Scenario, changed, ignored, values_of
 
 
 class Run(Protocol):
@@ -40,7 +41,16 @@ def load(source: Loadable = DEFAULT_PRESET, changes: Mapping[str, Any] | None = 
     `source` is a preset's name, a TOML file, a record or its file, a dict of keys, a scenario, or a run for its own.
     """
     scenario, changes = _scenario_of(source), by_key("The changes", changes, '{"robot.friction": 0.3}')
-    return changed(scenario, changes) if changes else scenario
+    scenario = changed(scenario, changes) if changes else scenario
+    # A preset's values, or a finished scenario's, are not this caller's doing.
+    spelt_out = isinstance(source, Mapping) or (isinstance(source, str | os.PathLike) and _is_toml(source))
+    for sentence in ignored(scenario, None if spelt_out else flatten(changes)):
+        warnings.warn(sentence, InputWarning, stacklevel=2)
+    return scenario
+
+
+def _is_toml(path: PathLike) -> bool:
+    return Path(path).suffix.lower() == ".toml"
 
 
 def by_key(name: str, given: Mapping[str, Any] | None, example: str) -> Mapping[str, Any]:

@@ -1,58 +1,69 @@
-"""A run as a free-standing 3D model: the solids of the 3D view on their yard, and a plaque."""
+"""A run as a free-standing 3D model: the solid things of the 3D view on their yard, and a plaque."""
 
-from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 from PIL import Image
 
-from physics.trajectory import Trajectory
+from physics.errors import InputError
+from physics.progress import Progress
+from physics.run.trajectory import Trajectory
 from physics.units import Floats
-from scenes.builders import Cast
-from scenes.cameras.named import OVERVIEW
-from scenes.cameras.shot import Shot
+from scenes.backends.gltf import Animation, glb_of
+from scenes.builders.scene_builder import SceneBuilder
+from scenes.cameras.framing import OVERVIEW, envelope
 from scenes.geometry import mesh
-from scenes.solid import Part, Solid
+from scenes.geometry.graph import Node, Order
+from scenes.geometry.material import Material
 from scenes.text import words
 from scenes.text.lettering import line_height, shortened, write
 from scenes.view import View
-from scenes.viewing import HALF, viewed
+from scenes.viewing import Viewing, viewed
 
 _PLAQUE_TEXT = 40  # pixels
+_MOST_KEYS = 10_000_000  # frames times nodes
 
 
-class Model:
-    def __init__(self, run: Trajectory, view: View) -> None:
-        self.viewing, self._cast = viewed(run, view), Cast()
-        self._cast.load(self.viewing, None)
-        self._base = Solid("ground")
-        along, across = self.viewing.yard.T - [(0, 0), (1.2 * self.viewing.widening, 0)]
-        self._base.load(mesh.box(along, across, (-0.5, 0), self.viewing.theme.paving))
-        self.pose(0)
+def animated_model(run: Trajectory, view: View, times: Floats, fps: float, progress: Progress) -> bytes:
+    """A GLB file's content, with a frame for each of `times` in the run."""
+    viewing, builder = viewed(run, view), SceneBuilder()
+    builder.load(viewing)
+    stand = _base(viewing), _plaque(viewing)
 
-    def pose(self, time: float) -> None:
-        pose = self.viewing.pose(time, perspective=1)
-        self._cast.show(pose, surroundings=False)
-        self._base.show(1, pose.ground)
+    def pose_at(time: float) -> None:
+        pose = viewing.pose(time, perspective=1)
+        builder.show(pose, surroundings=False)
+        for node in stand:
+            node.show(1, pose.ground)
 
-    def solids(self) -> Iterator[Solid | Part]:
-        """The ground first. Each holds its mesh, and its place in the last pose."""
-        yield self._base
-        for builder in self._cast.builders:
-            yield from builder.rigid_parts()
+    pose_at(times[0])
+    solid = [node for node in builder.graph.nodes if node.visible and node.order is Order.TRUE]
+    animation = Animation([*stand, *solid], run.recording.carriers)
+    if len(times) * animation.keys_a_frame > _MOST_KEYS:
+        raise InputError(f"{len(times) - 1:,} frames are too many for a .glb of this scene; shorten the film.")
+    for frame, time in enumerate(times):
+        pose_at(time)
+        animation.add_frame()
+        progress(frame, len(times) - 1)
+    shot = OVERVIEW.fitted(envelope(viewing), 1.5, (0.1, 0.2, 0.9, 0.9))
+    return glb_of(animation, fps, shot, run.title, f"{run.title}. {viewing.note}.", words.DISCLAIMER)
 
-    @property
-    def shot(self) -> Shot:
-        return OVERVIEW.fitted(self.viewing.envelope, 1.5, (0.1, 0.2, 0.9, 0.9))
 
-    def plaque(self) -> tuple[Floats, Image.Image]:
-        """Its corners on the ground, anticlockwise from the bottom left, and its picture."""
-        theme, em = self.viewing.theme, _PLAQUE_TEXT
-        image = Image.new("RGB", (1024, 256), theme.paper)
-        lines = (self.viewing.trajectory.title, self.viewing.note, words.DISCLAIMER)
-        for row, text in enumerate(lines):
-            line = shortened(text, image.width - 2 * em, em, bold=not row)
-            write(image, em, 35 + row * line_height(em), line, em, theme.muted if row else theme.ink, bold=not row)
-        near, far = -HALF - 2.9, -HALF - 1.1
-        return np.array(
-            [(-3.6, near, 0.02), (3.6, near, 0.02), (3.6, far, 0.02), (-3.6, far, 0.02)]
-        ) * self.viewing.widening, image
+def _base(viewing: Viewing) -> Node:
+    along, across, _ = viewing.world.areas["yard"].bounds.T
+    node = Node("yard")
+    node.load(mesh.box(along, across - (1.2 * viewing.outline.widening, 0), (-0.5, 0), viewing.theme.paving))
+    return node
+
+
+def _plaque(viewing: Viewing) -> Node:
+    theme, em = viewing.theme, _PLAQUE_TEXT
+    image = Image.new("RGB", (1024, 256), theme.paper)
+    for row, text in enumerate((viewing.run.title, viewing.note, words.DISCLAIMER)):
+        line = shortened(text, image.width - 2 * em, em, bold=not row)
+        write(image, em, 35 + row * line_height(em), line, em, theme.muted if row else theme.ink, bold=not row)
+    places = np.array([(0.0, 0), (1, 0), (1, 1), (0, 1)])
+    corners = np.insert(places * (7.2, 1.8) - (3.6, 5.9), 2, 0.02, axis=1) * viewing.outline.widening
+    node = Node("plaque")
+    node.load(replace(mesh.faces([corners], "#ffffff"), uvs=places), materials=(Material("plaque", texture=image),))
+    return node

@@ -1,50 +1,46 @@
-"""One picture of a run: its builders, camera, labels and close-up, in a VTK renderer.
+"""One picture of a run in a VTK renderer: its scene graph, camera, labels and close-up.
 
-Every actor is made once. Loading another run swaps the meshes that changed, and `show` only poses them.
+Loading another run swaps the nodes and meshes that changed. `show` only poses them, and adds no actor.
 """
 
 import numpy as np
 from vtkmodules.vtkRenderingCore import vtkRenderer
 
-from physics.trajectory import Trajectory
-from scenes.builders import Cast
-from scenes.cameras.named import Schedule, Viewfinder, shot_for
-from scenes.cameras.shot import Shot
-from scenes.lens import aim_camera, background_of, set_depth_range, to_pixels
-from scenes.overlays.closeup import CloseUp, inset_box
-from scenes.overlays.stickers import LabelSheet, Sticker
+from physics.run.trajectory import Trajectory
+from physics.units import Floats
+from scenes.backends.vtk_actors import Actors
+from scenes.backends.vtk_view import VtkView
+from scenes.builders.scene_builder import SceneBuilder
+from scenes.cameras.framing import Schedule, Viewfinder, envelope
+from scenes.cameras.named import shot_for
+from scenes.geometry.shot import Box, Shot
+from scenes.overlays.closeup import closeup_shot, closeup_stickers, inset_box
+from scenes.text.labels import Sticker, placed
 from scenes.text.lettering import Rectangle, shortened, tag
+from scenes.theme import mix, rgb
 from scenes.view import View
-from scenes.viewing import Pose, Viewing, viewed
-
-_NEAR_CAMERAS = ("follow", "cinematic")  # they show the robot large already
+from scenes.viewing import Pose, viewed
 
 
 class Picture:
     def __init__(self, renderer: vtkRenderer) -> None:
         self.renderer = renderer
-        self.cast = Cast()
+        self.builder = SceneBuilder()
         self.text_size: int | None = None  # in pixels; by default it follows the picture's size
         self.shows_note = self.shows_status = self.shows_scenery = True
         self.backdrop: str | None = None  # a plain colour in place of the sky and the land
         self.shot: Shot | None = None
         self.text_boxes: list[Rectangle] = []
-        self._closeup = CloseUp(renderer)
-        self._labels = LabelSheet(renderer, capacity=24)
-        self._note, self._legend = Sticker(renderer), Sticker(renderer)
+        self._actors, self._view = Actors(), VtkView(renderer, most_stickers=26)
+        self._closeup = self._view.inset(most_stickers=5)
         self._pose: Pose | None = None
         self._finder: Viewfinder | None = None
         self._finder_for: object = None
         self._laid_out_for: object = None
-        for target in (renderer, self._closeup.renderer):
-            target.GetCullers().RemoveAllItems()  # they sort by distance, which would undo the drawing order
-        for actor in self.cast.actors(in_closeup=False):
-            renderer.AddActor(actor)
-        renderer.GetRenderWindow().AddRenderer(self._closeup.renderer)
 
     def load(
         self,
-        trajectory: Trajectory,
+        run: Trajectory,
         view: View,
         *,
         pinned: Trajectory | None = None,
@@ -53,84 +49,81 @@ class Picture:
     ) -> None:
         """`pinned` is drawn as a ghost. `peers` are shown in other pictures, which this one matches in scale."""
         others = (*peers, *([pinned] if pinned else []))
-        self.viewing = viewed(trajectory, view, others)
-        alike = [
-            Viewing(other, view.model_copy(update={"mode_shape": 0}), self.viewing.exaggeration) for other in others
-        ]
-        self._subjects = np.unique(np.vstack([viewing.envelope for viewing in (self.viewing, *alike)]), axis=0)
-        self._schedule = schedule or Schedule(0, trajectory.duration)
-        self._finder = None
-        self.cast.load(self.viewing, alike[-1] if pinned else None)
-        self._closeup.set_actors(list(self.cast.actors(in_closeup=True)))
+        self.viewing = viewed(run, view, others)
+        alike = [self.viewing.of(other) for other in others]
+        self._subjects = np.unique(np.vstack([envelope(viewing) for viewing in (self.viewing, *alike)]), axis=0)
+        self._schedule, self._finder = schedule or Schedule(0, run.duration), None
+        self.builder.load(self.viewing, alike[-1] if pinned else None)
+        self._actors.load(self.builder.graph)
+        self._view.set_actors(self._actors.in_order(of_closeup=False))
+        self._closeup.set_actors(self._actors.in_order(of_closeup=True))
 
     def show(self, time: float, perspective: float) -> None:
-        """Pose everything. `perspective` runs from 0, the side view, to 1, the 3D view."""
+        """Poses everything. `perspective` runs from 0, the side view, to 1, the 3D view."""
         self._pose = self.viewing.pose(float(time), float(perspective))  # VTK refuses NumPy's booleans
-        self.cast.show(self._pose, surroundings=self.backdrop is None, scenery=self.shows_scenery)
-        theme = self.viewing.theme
-        self.renderer.SetBackground(*background_of(theme, perspective, self.backdrop))
+        self.builder.show(self._pose, surroundings=self.backdrop is None, scenery=self.shows_scenery)
+        self._actors.follow()
+        self._view.set_background(rgb(self.backdrop) if self.backdrop else self._land(perspective))
         self._lay_out(self._pose)
 
     def keep_up(self) -> None:
         """The picture may have been resized since `show`, or its camera moved by VTK's own interactor."""
-        if self._pose is not None and self._outlook() != self._laid_out_for:
+        if self._pose is not None and self._view.outlook != self._laid_out_for:
             self._lay_out(self._pose)
 
-    def _outlook(self) -> object:
-        return tuple(self.renderer.GetSize()), self.renderer.GetActiveCamera().GetMTime()
+    def _land(self, perspective: float) -> Floats:
+        """The near land fills most of a 3D picture, and as the background it costs nothing to draw."""
+        return mix(self.viewing.theme.paper, self.viewing.theme.land, perspective)
 
     def _lay_out(self, pose: Pose) -> None:
-        width, height = (max(side, 16) for side in self.renderer.GetSize())
+        width, height = (max(side, 16) for side in self._view.size)
         em = self.text_size or max(10, round(min(max(width, 1.3 * height) / 72, height / 28, width / 36)))
         finder = self._viewfinder((width, height), em, pose.perspective >= 0.5)
         shot = shot_for(finder, pose)
         if shot != self.shot:  # a still camera stays wherever the user of a plotter has dragged it
             self.shot = shot
-            aim_camera(self.renderer, shot, self.viewing.size)
-        set_depth_range(self.renderer, self.viewing.size)
-        self.cast.set_pen(em / 11)
-        self._closeup.show(self.viewing, pose, finder.inset, em, self.shows_status)
-        self._letter(pose, (width, height), em, finder)
-        self._laid_out_for = self._outlook()
+            self._view.aim(shot, self.viewing.scale)
+        self._view.set_depth_range(self.viewing.scale)
+        self._actors.set_line_width(em / 11)
+        self._show_closeup(pose, finder.inset, em)
+        self._letter(pose, (width, height), em, finder.inset)
+        self._laid_out_for = self._view.outlook
 
     def _viewfinder(self, size: tuple[int, int], em: int, deep: bool) -> Viewfinder:
-        view = self.viewing.view
+        viewing, view = self.viewing, self.viewing.view
         if self._finder is None or self._finder_for != (size, em, deep):
-            camera = self.viewing.camera_at(deep)
-            near = (
-                camera in _NEAR_CAMERAS
-                or self.viewing.in_line_up
-                or (camera == "rubble" and not self.viewing.trajectory.rescue)
-            )
-            inset = inset_box(size, em) if view.layers.closeup and not (near or view.mode_shape) else None
-            margins = (
-                0.8 * em / size[0],
-                min(3.4 * em / size[1], 0.25),
-                1 - 0.8 * em / size[0],
-                1 - min(1.9 * em / size[1], 0.15),
-            )
-            self._finder = Viewfinder(self.viewing, self._subjects, size[0] / size[1], margins, inset, self._schedule)
+            wanted = view.layers.closeup and viewing.run.robots and not view.mode_shape
+            wanted = wanted and viewing.camera_at(deep) in viewing.subject.closeup_in
+            across, low, high = 0.8 * em / size[0], min(3.4 * em / size[1], 0.25), min(1.9 * em / size[1], 0.15)
+            margins, inset = (across, low, 1 - across, 1 - high), inset_box(size, em) if wanted else None
+            self._finder = Viewfinder(viewing, self._subjects, size[0] / size[1], margins, inset, self._schedule)
             self._finder_for = (size, em, deep)
         return self._finder
 
-    def _letter(self, pose: Pose, size: tuple[int, int], em: int, finder: Viewfinder) -> None:
-        theme, gap = self.viewing.theme, 0.5 * em
-        plate = theme.paper + "dc"
-        taken: list[Rectangle] = []
-        if finder.inset:
-            left, bottom, right, top = np.multiply(finder.inset, size * 2)
-            taken.append((left, bottom, right, top))
-        self._note.hide()
+    def _show_closeup(self, pose: Pose, box: Box | None, em: int) -> None:
+        self._closeup.place_in(self._view, box)
+        if box is not None:
+            shot, rise = closeup_shot(pose, self._closeup.size, em)
+            self._closeup.set_background(self._land(pose.perspective))
+            self._closeup.aim(shot, self.viewing.scale, rise)
+            self._closeup.pin(list(closeup_stickers(self.viewing, pose, self._closeup.size, em, self.shows_status)))
+
+    def _letter(self, pose: Pose, size: tuple[int, int], em: int, inset: Box | None) -> None:
+        viewing, gap, plate, stickers = self.viewing, 0.5 * em, self.viewing.theme.paper + "dc", []
         if self.shows_note:
-            note = shortened(self.viewing.note, size[0] - 2 * em, em)
-            taken.append(self._note.show(tag(note, em, theme.muted, plate), gap, gap))
-        self._legend.hide()
-        if legend := self.cast.legend(em):
-            taken.append(self._legend.show(legend, gap, size[1] - gap - legend.height))
-        camera = self.viewing.camera_at(pose.perspective)
-        lettered = self.viewing.view.layers.labels and pose.perspective in (0, 1) and camera != "eye"
-        wide = not (self.shot and self.viewing.is_near(pose.perspective) and self.shot.extent < 0.9 * self.viewing.top)
-        wide = wide and not (camera == "rubble" and self.viewing.trajectory.debris)
-        labels = self.cast.labels(pose, self.shows_status, wide and camera != "follow") if lettered else []
-        anchors = to_pixels(self.renderer, np.reshape([label.anchor for label in labels], (-1, 3)))
-        self.text_boxes = self._labels.show(labels, anchors, size, em, plate, taken)
+            stickers.append(
+                Sticker(tag(shortened(viewing.note, size[0] - 2 * em, em), em, viewing.theme.muted, plate), gap, gap)
+            )
+        if legend := self.builder.legend(em):
+            stickers.append(Sticker(legend, gap, size[1] - gap - legend.height))
+        self.text_boxes = [sticker.box for sticker in stickers]
+        if inset:
+            left, bottom, right, top = np.multiply(inset, size * 2)
+            self.text_boxes.append((left, bottom, right, top))
+        camera = viewing.camera_at(pose.perspective)
+        lettered = viewing.view.layers.labels and pose.perspective in (0, 1) and camera != "eye"
+        closed_in = self.shot and viewing.is_near(pose.perspective) and self.shot.extent < 0.9 * viewing.top
+        near = closed_in or camera == "follow" or (camera == "rubble" and "rubble" in viewing.world.areas)
+        labels = self.builder.labels(pose, self.shows_status, not near) if lettered else []
+        anchors = self._view.to_pixels(np.reshape([label.anchor for label in labels], (-1, 3)))
+        self._view.pin([*stickers, *placed(labels, anchors, size, em, plate, self.text_boxes)])

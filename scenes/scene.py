@@ -4,9 +4,9 @@ import math
 from typing import TYPE_CHECKING, Literal
 
 from physics.errors import as_number, wrong_kind
-from physics.simulation import simulate
+from physics.run.simulate import simulate
+from physics.run.trajectory import Trajectory
 from physics.storage import Loadable
-from physics.trajectory import Trajectory
 from scenes.picture import Picture
 from scenes.view import adjusted, view_of
 

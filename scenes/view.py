@@ -6,40 +6,16 @@ from typing import Annotated, Any, Literal, get_args
 from pydantic import Field, field_validator
 
 from physics.errors import InputError, suggestion
-from physics.ground.parameters import SYNTHETIC_DURATION
 from physics.parameters import Parameter, Table, flatten, validated
 from physics.scenario import Scenario
-from scenes.robots import presenter_of
+from scenes.subjects.graphs import GraphName
+from scenes.subjects.table import subject_of
 
 Mode = Literal["2d", "3d"]
 Camera = Literal["overview", "front", "top", "follow", "rubble", "eye", "orbit", "cinematic"]
 SideCamera = Literal["overview", "follow", "rubble", "cinematic"]
-GraphName = Literal[
-    "drift",
-    "resonance",
-    "grip",
-    "slope",
-    "tilt",
-    "regimes",
-    "travel",
-    "mast",
-    "plan",
-    "mechanism",
-    "theory",
-    "sensitivity",
-    "off-course",
-    "runout",
-    "front",
-    "deposit",
-    "modes",
-    "grip-profile",
-    "drift-profile",
-    "hysteresis",
-    "energy",
-]
 DEFAULT_GRAPHS: tuple[GraphName, ...] = ("drift", "resonance", "grip", "slope")
 SPEEDS = (0.001, 1000)
-USUAL_SPEEDS = (0.005, 0.01, 0.02, 0.05, 0.1, 0.25, 0.5, 1, 2, 4)
 ZOOMS = (0.1, 400.0)
 FARTHEST_PAN = 1e4
 
@@ -157,20 +133,7 @@ def view_of(scenario: Scenario) -> View:
 
 def suited_view(scenario: Scenario) -> dict[str, Any]:
     """The keys whose defaults depend on what there is to see."""
-    presenter = presenter_of(scenario)
-    # However fast its mechanism, a whole run plays within about a minute.
-    pace = min(1.0, max(presenter.pace, (scenario.duration or 2 * SYNTHETIC_DURATION) / 80))
-    speed = next(float(speed) for speed in USUAL_SPEEDS if speed >= 0.99 * pace)
-    idle = "grip" if scenario.ground.pga == 0 and not presenter.shows_forces else ""
-    graphs = tuple(name for name in presenter.graphs if name != idle)
-    view = {"graphs": graphs, "camera": presenter.camera, "side_camera": presenter.camera, "speed": speed}
-    if scenario.mission.survivor != "none":
-        return view | {"side_camera": "rubble"}
-    if scenario.beside:
-        return {"graphs": ("off-course", "drift"), "camera": "follow", "side_camera": "follow", "speed": 1.0}
-    if scenario.rubble.kind == "column":
-        return {"graphs": ("runout", "front", "deposit"), "camera": "rubble", "side_camera": "rubble", "speed": 0.5}
-    return view
+    return subject_of(scenario).view(scenario)
 
 
 def adjusted(view: View, changes: Mapping[str, Any]) -> View:

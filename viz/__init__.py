@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from physics.files import PathLike
+    from physics.run.trajectory import Trajectory
     from physics.storage import Loadable
-    from physics.trajectory import Trajectory
 
 __all__ = ["show", "write_movie"]
 

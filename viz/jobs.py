@@ -15,10 +15,10 @@ from typing import Any, BinaryIO
 
 from physics.errors import InputWarning, sentence_for
 from physics.progress import Progress
+from physics.run.simulate import simulate_quietly
+from physics.run.trajectory import Trajectory
 from physics.scenario import Scenario
-from physics.simulation import simulate_quietly
 from physics.study.processes import private_input
-from physics.trajectory import Trajectory
 from scenes.view import view_of
 from viz.interrupts import repeat_lost_interrupts
 from viz.movie.film import plan_film

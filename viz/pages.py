@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from physics.files import PathLike, output_path, replacing
-from physics.trajectory import Trajectory
+from physics.run.trajectory import Trajectory
 from scenes.charts.chart import Chart
 from scenes.subjects.graphs import charts_of
 from scenes.theme import LIGHT, THEMES, Theme

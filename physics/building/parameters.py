@@ -1,4 +1,4 @@
-"""The `[building]`, `[isolator]` and `[tuned_mass]` tables."""
+"""The `[building]` and `[isolator]` tables."""
 
 from typing import Annotated, Literal, Self
 
@@ -143,44 +143,3 @@ class Isolator(Table):
             when=_isolated,
         ),
     ] = 0.05
-
-
-def _fitted(tuned_mass: "TunedMass") -> bool:
-    return tuned_mass.mass > 0
-
-
-class TunedMass(Table):
-    mass: Annotated[
-        float,
-        Parameter(
-            "Mass ratio",
-            "A mass that swings on the roof, over the building's mass; 0 is none.",
-            valid=(0, 0.5),
-            slider=(0, 0.1),
-            step=0.002,
-        ),
-    ] = 0.0
-    tuning: Annotated[
-        float | None,
-        Parameter(
-            "Tuning",
-            "Its own frequency, over the building's first.",
-            valid=(0.1, 5),
-            slider=(0.5, 1.5),
-            step=0.002,
-            unset="Den Hartog's",
-            when=_fitted,
-        ),
-    ] = None
-    damping: Annotated[
-        float | None,
-        Parameter(
-            "Its damping ratio",
-            "Its own damping, as a fraction of critical.",
-            valid=(0, 2),
-            slider=(0, 0.5),
-            step=0.002,
-            unset="Den Hartog's",
-            when=_fitted,
-        ),
-    ] = None

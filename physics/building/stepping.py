@@ -7,6 +7,7 @@ and γ = ½: explicit in f, so yielding needs no iteration, and implicit in C, s
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 from physics.compiling import checkpoint, kernel
 from physics.units import Floats
@@ -17,6 +18,7 @@ def step_chain(
     dt: float,
     parts: int,
     masses: Floats,
+    hung_on: NDArray[np.int64],
     springs: Floats,
     plastic_stiffness: Floats,
     plastic_limit: Floats,
@@ -27,6 +29,7 @@ def step_chain(
 ) -> tuple[Floats, Floats, int]:
     """Take `parts` steps between samples of the ground's acceleration (samples, 3), in the first `axes` axes.
 
+    The last levels are attachments, which hang on the levels `hung_on`.
     `velocity_update` is (M + C·h/2)⁻¹ for the step h. Returns u, u′, the absolute acceleration and the plastic
     elements' force as one array (4, levels, samples, 2), the energy lost to yielding (samples,), and the number
     of samples up to a collapse (0 if there is none).
@@ -34,7 +37,9 @@ def step_chain(
     history, dissipated = np.zeros((4, len(masses), len(ground), 2)), np.zeros(len(ground))
     links = (springs, plastic_stiffness, plastic_limit, 1 / np.maximum(plastic_stiffness, 1e-100), collapse_drifts)
     state = np.zeros((7, 2, len(masses)))
-    standing = _step(ground, dt, parts, masses, links, velocity_update, on_bearings, axes, state, history, dissipated)
+    standing = _step(
+        ground, dt, parts, masses, hung_on, links, velocity_update, on_bearings, axes, state, history, dissipated
+    )
     return history, dissipated, standing
 
 
@@ -44,6 +49,7 @@ def _step(
     dt: float,
     parts: int,
     masses: Floats,
+    hung_on: NDArray[np.int64],
     links: tuple[Floats, Floats, Floats, Floats, Floats],
     velocity_update: Floats,
     on_bearings: bool,
@@ -58,7 +64,7 @@ def _step(
     for axis in range(axes):
         for i in range(levels):
             a[axis, i] = -ground[0, axis]
-    lost = 0.0
+    lost, chain = 0.0, levels - len(hung_on)
     for sample in range(1, samples):
         checkpoint(sample, samples, parts * (levels + 8) ** 2 // 2)
         for part in range(1, parts + 1):
@@ -67,6 +73,8 @@ def _step(
                 for i in range(levels):
                     half[axis, i] = v[axis, i] + h / 2 * a[axis, i]
                     u[axis, i] += h * half[axis, i]
+                    if i >= chain:
+                        below = u[axis, hung_on[i - chain]]
                     trial = plastic[axis, i] + plastic_stiffness[i] * (u[axis, i] - below - drift[axis, i])
                     drift[axis, i], below = u[axis, i] - below, u[axis, i]
                     # Storeys yield in x and y separately.
@@ -83,10 +91,14 @@ def _step(
             for axis in range(axes):
                 push = ground[sample - 1, axis] + (ground[sample, axis] - ground[sample - 1, axis]) * part / parts
                 above = 0.0
-                for i in range(levels - 1, -1, -1):
+                for i in range(chain - 1, -1, -1):
                     link = springs[i] * drift[axis, i] + plastic[axis, i]
                     momentum[i] = masses[i] * (half[axis, i] - h / 2 * push) + h / 2 * (above - link)
                     above = link
+                for i in range(chain, levels):
+                    link = springs[i] * drift[axis, i]
+                    momentum[i] = masses[i] * (half[axis, i] - h / 2 * push) - h / 2 * link
+                    momentum[hung_on[i - chain]] += h / 2 * link
                 for i in range(levels):
                     speed = 0.0
                     for j in range(levels):

@@ -1,12 +1,15 @@
-"""The building as a chain of masses: a base slab if it is isolated, the floors, and a tuned mass if it has one.
+"""The building as masses on links: a base slab if it is isolated, the floors, and whatever is attached to them.
 
-Link i joins level i to the level below it, or to the ground. Its force at a drift d is a spring, `springs[i]·d`,
-beside an elastic–plastic element of stiffness `plastic_stiffness[i]` that carries at most `plastic_limit[i]`.
-Together they are bilinear with kinematic hardening. P-delta takes `leaning[i]·d` away. x and y share one chain.
+Link i joins level i to its support: the level below, the ground, or for an attachment its floor. Its force at a drift d
+is a spring, `springs[i]·d`, beside an elastic–plastic element of stiffness `plastic_stiffness[i]` that carries at most
+`plastic_limit[i]`. Together they are bilinear with kinematic hardening. P-delta takes `leaning[i]·d` away. x and y
+share the same links.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -19,7 +22,6 @@ from physics.building.parameters import (
     STOREY_MASS,
     Building,
     Isolator,
-    TunedMass,
 )
 from physics.errors import InputError
 from physics.units import GRAVITY, Floats
@@ -28,7 +30,22 @@ BASE_HEIGHT = 0.9  # m, from the ground to the top of an isolated base slab
 COLLAPSE_DRIFT_RATIO = 0.2
 LEAD_STIFFNESS_RATIO = 10.0  # a lead-rubber bearing's stiffness before yielding, over after
 PENDULUM_BREAKAWAY = 0.0005  # m that a friction pendulum gives before it slides
-_SMALLEST_TUNED_MASS = 1e-9
+GROUND, BASE_SLAB = "ground", "base slab"
+
+
+def floor_name(floor: int) -> str:
+    return f"floor {floor}" if floor else GROUND
+
+
+@dataclass(frozen=True)
+class Attachment:
+    """A mass that acts back on the building, through a spring and a damper to one floor."""
+
+    name: str
+    floor: int
+    mass: float  # kg
+    stiffness: float  # N/m
+    damping: float  # N·s/m
 
 
 @dataclass(frozen=True)
@@ -48,6 +65,7 @@ class Structure:
     heights: Floats  # (storeys,) m
     modal_damping: float | None  # the ratio of every mode, if the modes move independently
     isolated: bool = False
+    attachments: tuple[Attachment, ...] = ()  # a level each, after the floors
 
     @property
     def floors(self) -> slice:
@@ -58,9 +76,17 @@ class Structure:
     def roof(self) -> int:
         return self.floors.stop - 1
 
-    @property
-    def has_tuned_mass(self) -> bool:
-        return len(self.masses) > self.floors.stop
+    @cached_property
+    def supports(self) -> tuple[int, ...]:
+        """The level at the other end of each link; −1 is the ground."""
+        hung_on = (self.floors.start + attachment.floor - 1 for attachment in self.attachments)
+        return (*range(-1, self.roof), *hung_on)
+
+    @cached_property
+    def level_names(self) -> tuple[str, ...]:
+        base = [BASE_SLAB] if self.isolated else []
+        floors = map(floor_name, range(1, len(self.heights) + 1))
+        return (*base, *floors, *(attachment.name for attachment in self.attachments))
 
     @property
     def weight(self) -> float:
@@ -101,7 +127,7 @@ class Structure:
 
     @cached_property
     def modes(self) -> Modes:
-        return modes_of(self.masses, self.stiffness)
+        return modes_of(self.masses, self.stiffness, self.supports)
 
     @property
     def periods(self) -> Floats:
@@ -122,31 +148,46 @@ class Structure:
             gains = omega**2 / (natural**2 - omega**2 + 2j * max(self.modal_damping, 1e-9) * natural * omega)
             return np.abs(gains @ (shapes[self.roof] * (self.masses @ shapes)))
         omega = omega[:, :, None]
-        dynamic = chain_matrix(self.stiffness) + 1j * omega * self.damping - omega**2 * np.diag(self.masses)
+        dynamic = (
+            link_matrix(self.stiffness, self.supports) + 1j * omega * self.damping - omega**2 * np.diag(self.masses)
+        )
         return np.abs(np.linalg.solve(dynamic, omega**2 * self.masses[:, None] + 0j)[:, self.roof, 0])
 
+    def with_attachment(self, attachment: Attachment) -> Self:
+        supports = (*self.supports, self.floors.start + attachment.floor - 1)
+        dashpot = link_matrix(np.append(np.zeros(len(self.masses)), attachment.damping), supports)
+        return replace(
+            self,
+            masses=np.append(self.masses, attachment.mass),
+            springs=np.append(self.springs, attachment.stiffness),
+            plastic_stiffness=np.append(self.plastic_stiffness, 0.0),
+            plastic_limit=np.append(self.plastic_limit, 0.0),
+            leaning=np.append(self.leaning, 0.0),
+            damping=np.pad(self.damping, (0, 1)) + dashpot,
+            modal_damping=None,
+            attachments=(*self.attachments, attachment),
+        )
 
-def chain_matrix(links: Floats) -> Floats:
-    """The stiffness or damping matrix of links in a chain."""
-    above = links[1:]
-    return np.diag(links + np.append(above, 0)) - np.diag(above, 1) - np.diag(above, -1)
+
+def link_matrix(links: Floats, supports: Sequence[int] | None = None) -> Floats:
+    """The stiffness or damping matrix of links, which by default form a chain."""
+    stretches = np.eye(len(links) + 1)[:-1]  # the last column is the ground's
+    stretches[range(len(links)), range(-1, len(links) - 1) if supports is None else supports] = -1
+    return (stretches[:, :-1].T * links) @ stretches[:, :-1]
 
 
-def modes_of(masses: Floats, links: Floats) -> Modes:
+def modes_of(masses: Floats, links: Floats, supports: Sequence[int] | None = None) -> Modes:
     root = np.sqrt(masses)
-    squares, vectors = np.linalg.eigh(chain_matrix(links) / np.outer(root, root))
+    squares, vectors = np.linalg.eigh(link_matrix(links, supports) / np.outer(root, root))
     if squares[0] < 1e-12 * squares[-1]:
         raise InputError("building.masses and building.stiffnesses differ too widely to solve; bring them closer.")
     return Modes(np.sqrt(squares), vectors / root[:, None])
 
 
-def assemble(building: Building, isolator: Isolator, tuned_mass: TunedMass) -> Structure:
-    structure = _frame(building)
-    if isolator.kind != "none":
-        structure = _on_bearings(structure, isolator)
-    if tuned_mass.mass > _SMALLEST_TUNED_MASS:
-        structure = _with_tuned_mass(structure, tuned_mass)
-    return structure
+def assemble(building: Building, isolator: Isolator) -> Structure:
+    """Without attachments."""
+    frame = _frame(building)
+    return frame if isolator.kind == "none" else _on_bearings(frame, isolator)
 
 
 def storey_masses(building: Building) -> Floats:
@@ -183,7 +224,7 @@ def _frame(building: Building) -> Structure:
     modes = modes_of(masses, stiffness - leaning)
     inertias = masses[:, None] * modes.shapes
     damping = (inertias * (2 * building.damping * modes.omegas)) @ inertias.T
-    damping += chain_matrix(2 * building.viscous_dampers / modes.omegas[0] * (stiffness - leaning))
+    damping += link_matrix(2 * building.viscous_dampers / modes.omegas[0] * (stiffness - leaning))
     plastic_share = (1 - building.hardening) * building.yields
     strengths = np.array(building.strengths or [building.strength or 0.0] * building.storeys)
     independent = not (building.yields or building.viscous_dampers or building.p_delta)
@@ -219,28 +260,4 @@ def _on_bearings(frame: Structure, isolator: Isolator) -> Structure:
         damping=relative.T @ frame.damping @ relative,
         modal_damping=None,
         isolated=True,
-    )
-
-
-def den_hartog(bare: Structure, mass_ratio: float) -> tuple[float, float]:
-    """The tuning and damping ratio that level the two peaks into which a mass on the roof splits the first mode."""
-    modal_ratio = mass_ratio * float(bare.masses.sum() * bare.modes.shapes[bare.roof, 0] ** 2)
-    return 1 / (1 + modal_ratio), float(np.sqrt(3 * modal_ratio / (8 * (1 + modal_ratio) ** 3)))
-
-
-def _with_tuned_mass(bare: Structure, tuned_mass: TunedMass) -> Structure:
-    best_tuning, best_damping = den_hartog(bare, tuned_mass.mass)
-    mass = tuned_mass.mass * bare.masses.sum()
-    omega = (tuned_mass.tuning or best_tuning) * bare.modes.omegas[0]
-    ratio = best_damping if tuned_mass.damping is None else tuned_mass.damping
-    dashpot = chain_matrix(np.append(np.zeros(len(bare.masses)), 2 * ratio * mass * omega))
-    return replace(
-        bare,
-        masses=np.append(bare.masses, mass),
-        springs=np.append(bare.springs, mass * omega**2),
-        plastic_stiffness=np.append(bare.plastic_stiffness, 0.0),
-        plastic_limit=np.append(bare.plastic_limit, 0.0),
-        leaning=np.append(bare.leaning, 0.0),
-        damping=np.pad(bare.damping, (0, 1)) + dashpot,
-        modal_damping=None,
     )

@@ -28,6 +28,7 @@ class Sway:
     drift: Floats  # (levels, samples, 2) m, relative to the ground
     velocity: Floats  # (levels, samples, 2) m/s, relative to the ground
     acceleration: Floats  # (levels, samples, 2) m/s², absolute
+    supports: tuple[int, ...]  # as the structure's
     plastic_force: Floats | None = None  # (levels, samples, 2) N, in each link
     dissipated: Floats | None = None  # (samples,) J lost to yielding and sliding so far
     collapsed: bool = False  # at the last sample
@@ -45,10 +46,10 @@ class Sway:
         drift, velocity, acceleration = (part[:, :samples] for part in (self.drift, self.velocity, self.acceleration))
         plastic_force = None if self.plastic_force is None else self.plastic_force[:, :samples]
         dissipated = None if self.dissipated is None else self.dissipated[:samples]
-        return Sway(drift, velocity, acceleration, plastic_force, dissipated)
+        return Sway(drift, velocity, acceleration, self.supports, plastic_force, dissipated)
 
     def link_drift(self, level: int) -> Floats:
-        return self.drift[level] - self.drift[level - 1] if level else self.drift[0]
+        return self.drift[level] - self.drift[self.supports[level]] if level else self.drift[0]
 
     def link_force(self, structure: Structure, level: int) -> Floats:
         """(samples, 2) N: its stiffness's force, net of P-delta and without the damping."""
@@ -56,7 +57,7 @@ class Sway:
         return elastic if self.plastic_force is None else elastic + self.plastic_force[level]
 
     def link_velocity(self, level: int) -> Floats:
-        return self.velocity[level] - self.velocity[level - 1] if level else self.velocity[0]
+        return self.velocity[level] - self.velocity[self.supports[level]] if level else self.velocity[0]
 
 
 def longest_sample_step(structure: Structure, duration: float) -> float:
@@ -79,7 +80,8 @@ def _moving_axes(ground: Motion) -> int:
 def _elastic_periods(structure: Structure) -> Floats:
     if not structure.isolated:
         return structure.periods
-    return 2 * np.pi / modes_of(structure.masses, structure.springs + structure.plastic_stiffness).omegas
+    before_yielding = structure.springs + structure.plastic_stiffness
+    return 2 * np.pi / modes_of(structure.masses, before_yielding, structure.supports).omegas
 
 
 def _mode_by_mode(structure: Structure, damping: float, ground: Motion) -> Sway:
@@ -97,7 +99,7 @@ def _mode_by_mode(structure: Structure, damping: float, ground: Motion) -> Sway:
 
     acceleration = combined(-shares * omegas**2, x)
     acceleration -= combined(shares * (2 * damping * omegas), v)
-    return Sway(combined(shares, x), combined(shares, v), acceleration)
+    return Sway(combined(shares, x), combined(shares, v), acceleration, structure.supports)
 
 
 def _stepped(structure: Structure, ground: Motion) -> Sway:
@@ -115,6 +117,7 @@ def _stepped(structure: Structure, ground: Motion) -> Sway:
         ground.dt,
         parts,
         structure.masses,
+        np.array(structure.supports[structure.floors.stop :], dtype=np.int64),
         structure.springs - structure.leaning,
         structure.plastic_stiffness,
         structure.plastic_limit,
@@ -124,4 +127,6 @@ def _stepped(structure: Structure, ground: Motion) -> Sway:
         _moving_axes(ground),
     )
     drift, velocity, acceleration, plastic_force = history[:, :, : standing or None]
-    return Sway(drift, velocity, acceleration, plastic_force, dissipated[: standing or None], standing > 0)
+    return Sway(
+        drift, velocity, acceleration, structure.supports, plastic_force, dissipated[: standing or None], standing > 0
+    )

@@ -1,6 +1,6 @@
 """Model checks. Each runs the real solver and compares it with a closed form or a conserved quantity."""
 
-from physics.checks import building, crawlers, ground, mast, rocking, rollers, rover, rubble, slope, wheeled
+from physics.checks import building, column, contact, crawlers, ground, mast, rocking, rollers, rover, slope, wheeled
 from physics.checks.check import Check, Result
 
 CHECKS: tuple[Check, ...] = (
@@ -10,7 +10,8 @@ CHECKS: tuple[Check, ...] = (
     *rocking.CHECKS,
     *mast.CHECKS,
     *slope.CHECKS,
-    *rubble.CHECKS,
+    *contact.CHECKS,
+    *column.CHECKS,
     *crawlers.CHECKS,
     *rollers.CHECKS,
     *wheeled.CHECKS,

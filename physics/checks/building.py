@@ -21,12 +21,12 @@ def _free_decay() -> tuple[float, float]:
     damping = 0.03
     period = 0.8 * np.sqrt(1 - damping**2)  # so that a damped cycle takes 0.8 s
     trajectory = run(ground={"kind": "pulse"}, building={"period": period, "damping": damping})
-    first, later = (trajectory.at(time).drifts[0, 0] for time in (6.0, 6.0 + 5 * 0.8))
+    first, later = (trajectory.recording.at(time).drifts[0, 0] for time in (6.0, 6.0 + 5 * 0.8))
     return 2 * np.pi * damping / np.sqrt(1 - damping**2), np.log(first / later) / 5
 
 
 def _energy_balance(**tables: Any) -> tuple[float, float]:
-    return 0.0, run(ground={"kind": "random", "pga": 0.5}, **tables).site.energy.imbalance
+    return 0.0, run(ground={"kind": "random", "pga": 0.5}, **tables).response.energy.imbalance
 
 
 def _uniform_frame_period(mode: int) -> tuple[float, float]:

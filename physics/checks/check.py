@@ -16,9 +16,9 @@ from physics.robots.rover.body import body_of
 from physics.robots.rover.parameters import Rover
 from physics.robots.rover.solver import driving_of, step_body, surfaces_of
 from physics.robots.rover.state import State
+from physics.run.simulate import simulate, simulate_on
+from physics.run.trajectory import Trajectory
 from physics.scenario import Scenario, changed
-from physics.simulation import simulate, simulate_on
-from physics.trajectory import Trajectory
 from physics.units import Floats
 
 

@@ -15,7 +15,7 @@ def _sweep_returns() -> tuple[float, float]:
 
 def _pulse_displacement() -> tuple[float, float]:
     trajectory = run(ground={"kind": "pulse", "pga": 0.4, "frequency": 1.0})
-    return 0.4 * GRAVITY / (2 * np.pi**2), np.abs(trajectory.ground_displacement).max()
+    return 0.4 * GRAVITY / (2 * np.pi**2), np.abs(trajectory.response.ground_displacement).max()
 
 
 def _spectrum_of_a_step() -> tuple[float, float]:
@@ -29,7 +29,7 @@ def _soil_amplification() -> tuple[float, float]:
     damping = 0.04
     trajectory = run(duration=60, ground={"frequency": 1.25}, soil={"thickness": 30, "speed": 150, "damping": damping})
     surface = steady_amplitude(trajectory, trajectory.ground.acceleration[:, 0])
-    return 2 / (np.pi * damping), surface / np.abs(trajectory.rock.acceleration).max()
+    return 2 / (np.pi * damping), surface / np.abs(trajectory.response.rock.acceleration).max()
 
 
 CHECKS = (

@@ -8,7 +8,8 @@ from physics.motion import integrate
 from physics.units import Floats
 
 SWEEP_REACH = 3.0  # a sweep runs from f / 3 to 3 f
-_SAMPLES_PER_CYCLE = 200
+# Of `ground.frequency`. A sweep has a hundred at its fastest.
+_SAMPLES_PER_CYCLE = {"harmonic": 200, "sweep": 300, "pulse": 200, "one-sine": 400, "random": 40, "aftershocks": 40}
 _LONGEST_STEP = 0.005
 _FEWEST_STEPS = 400
 _AFTERSHOCK = 5.0  # s
@@ -16,7 +17,7 @@ _AFTERSHOCK = 5.0  # s
 
 def harmonic(ground: Ground, duration: float | None) -> Shaking:
     """A cosine that grows over its first two cycles and dies over its last two."""
-    time = _clock(duration, 1 / (_SAMPLES_PER_CYCLE * ground.frequency))
+    time = _clock(ground, duration)
     ramp = min(2 / ground.frequency, time[-1] / 2.5)
     wave = np.cos(2 * np.pi * ground.frequency * time) * _fade(time, ramp, ramp)
     return _along_x(time, _close(time, _centre(time, wave, ramp), ramp), "Steady shaking")
@@ -25,7 +26,7 @@ def harmonic(ground: Ground, duration: float | None) -> Shaking:
 def sweep(ground: Ground, duration: float | None) -> Shaking:
     """A cosine of constant amplitude whose frequency rises by the same factor every second."""
     slow, fast = ground.frequency / SWEEP_REACH, ground.frequency * SWEEP_REACH
-    time = _clock(duration, 2 / (_SAMPLES_PER_CYCLE * fast))
+    time = _clock(ground, duration)
     growth = np.log(fast / slow) / time[-1]
     cycles = (sweep_frequency(ground.frequency, time / time[-1]) - slow) / growth
     opening = min(np.log1p(1.5 * growth / slow) / growth, time[-1] / 2.5)
@@ -41,7 +42,7 @@ def sweep_frequency(middle: float, progress: Floats | float) -> Floats:
 
 def pulse(ground: Ground, duration: float | None) -> Shaking:
     """The Ricker wavelet (1 − 2s)·exp(−s), with s = (π f (t − t₀))²."""
-    time = _clock(duration, 1 / (_SAMPLES_PER_CYCLE * ground.frequency))
+    time = _clock(ground, duration)
     middle = time[np.searchsorted(time, min(max(2 / ground.frequency, 1.0), time[-1] / 2))]
     s = (np.pi * ground.frequency * (time - middle)) ** 2
     wave = (1 - 2 * s) * np.exp(-s) * _fade(time, middle / 4, middle / 4)
@@ -50,7 +51,7 @@ def pulse(ground: Ground, duration: float | None) -> Shaking:
 
 def one_sine(ground: Ground, duration: float | None) -> Shaking:
     """One cycle, after a second's stillness if there is time. The ground comes to rest, moved by A/2πf²."""
-    time, period = _clock(duration, 1 / (2 * _SAMPLES_PER_CYCLE * ground.frequency)), 1 / ground.frequency
+    time, period = _clock(ground, duration), 1 / ground.frequency
     start = time[np.searchsorted(time, 1.0)] if time[-1] >= period + 3 else 0.0
     wave = np.sin(2 * np.pi * np.clip((time - start) / period, 0, 1)) * (time < start + period)
     if start + period < time[-1]:  # the cycle ends between two samples, which would leave a trace of velocity
@@ -61,7 +62,7 @@ def one_sine(ground: Ground, duration: float | None) -> Shaking:
 
 def random(ground: Ground, duration: float | None) -> Shaking:
     """Noise with the Kanai–Tajimi spectrum of a soil, under an envelope that rises, holds and decays."""
-    time = _clock(duration, 1 / (40 * ground.frequency))
+    time = _clock(ground, duration)
     progress = time / time[-1]
     envelope = np.minimum(progress / 0.15, 1) ** 2 * np.exp(-5 * np.maximum(progress - 0.4, 0))
     envelope *= _fade(time, 0.02 * time[-1], 0.1 * time[-1])
@@ -80,7 +81,7 @@ def random(ground: Ground, duration: float | None) -> Shaking:
 
 def aftershocks(ground: Ground, duration: float | None) -> Shaking:
     """Short synthetic earthquakes with calm between them. The second is the strongest, and the later ones fade."""
-    time = _clock(duration, 1 / (40 * ground.frequency))
+    time = _clock(ground, duration)
     acceleration, dice = np.zeros((len(time), 3)), np.random.RandomState([ground.seed, 3])
     length = min(_AFTERSHOCK, 0.6 * time[-1])
     start, number = min(0.6 * length, time[-1] - length), 0
@@ -102,9 +103,14 @@ def _soil_spectrum(ratio: Floats, frequencies: Floats) -> Floats:
     return soil * low_cut / np.hypot(1, (frequencies / high_corner) ** 4)
 
 
-def _clock(duration: float | None, longest_step: float) -> Floats:
-    length = duration or SYNTHETIC_DURATION
-    steps = step_count(length, min(longest_step, _LONGEST_STEP, length / _FEWEST_STEPS))
+def length_and_steps(ground: Ground, duration: float | None) -> tuple[float, int]:
+    """Known before a sample is made, so that too large a run is refused at once."""
+    length, longest = duration or SYNTHETIC_DURATION, 1 / (_SAMPLES_PER_CYCLE[ground.kind] * ground.frequency)
+    return length, step_count(length, min(longest, _LONGEST_STEP, length / _FEWEST_STEPS))
+
+
+def _clock(ground: Ground, duration: float | None) -> Floats:
+    length, steps = length_and_steps(ground, duration)
     return np.linspace(0, length, steps + 1)
 
 

@@ -1,22 +1,17 @@
-"""What any body did during a run."""
+"""What one robot did during a run."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import cached_property
 from itertools import pairwise
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from physics.errors import suggestion
+from physics.errors import unknown_name
 from physics.units import Floats
-
-
-def matrices_of(quaternions: Floats) -> Floats:
-    """(..., 3, 3) rotations from unit quaternions, (..., 4)."""
-    w, x, y, z = np.moveaxis(quaternions, -1, 0)
-    cross = np.moveaxis(np.array([[0 * w, -z, y], [z, 0 * w, -x], [-y, x, 0 * w]]), (0, 1), (-2, -1))
-    return np.eye(3) + 2 * w[..., None, None] * cross + 2 * cross @ cross
 
 
 class Contact(IntEnum):
@@ -41,9 +36,40 @@ class Signal:
 
 
 @dataclass(frozen=True)
+class Moment:
+    """A time, held within equal steps from t = 0."""
+
+    time: float
+    step: int
+    fraction: float
+
+    @classmethod
+    def at(cls, time: float, dt: float, samples: int) -> Self:
+        time = min(max(time, 0.0), (samples - 1) * dt)
+        step = min(int(time / dt), samples - 2)
+        return cls(time, step, min(time / dt - step, 1.0))
+
+    def of(self, samples: Floats) -> Floats:
+        return samples[self.step] + self.fraction * (samples[self.step + 1] - samples[self.step])
+
+
+@dataclass(frozen=True)
+class BodyState:
+    """One moment of a `BodyPath`."""
+
+    time: float
+    position: Floats
+    orientation: Floats
+    contact: Contact
+    signals: dict[str, float]
+    doing: str = ""  # where there is a better word than the contact's
+
+
+@dataclass(frozen=True)
 class BodyPath:
     """A body's motion relative to its floor, at the floor's samples."""
 
+    dt: float  # s
     position: Floats  # (samples, 3) m: the middle of its footprint, from where it started
     orientation: Floats  # (samples, 4): unit quaternions (w, x, y, z)
     contact: NDArray[np.int8]  # (samples,): the `Contact` during the step that ends there
@@ -82,4 +108,20 @@ class BodyPath:
             return self.signals[name].values
         if name in self.idle:
             return np.zeros(len(self.contact))
-        raise KeyError(f"There is no signal {name}; {suggestion(name, [*self.signals, *self.idle])}")
+        raise unknown_name("signal", name, [*self.signals, *self.idle])
+
+    @cached_property
+    def time(self) -> Floats:
+        return np.arange(len(self.contact)) * self.dt
+
+    def at(self, time: float) -> BodyState:
+        moment = Moment.at(time, self.dt, len(self.contact))
+        orientation = moment.of(self.orientation)
+        signals = {name: float(moment.of(signal.values)) for name, signal in self.signals.items()}
+        return BodyState(
+            moment.time,
+            moment.of(self.position),
+            orientation / np.linalg.norm(orientation),
+            Contact(int(self.contact[moment.step + 1 if moment.fraction else moment.step])),
+            dict.fromkeys(self.idle, 0.0) | signals,
+        )

@@ -80,6 +80,14 @@ class Bellow(Robot):
     ] = 5e-4
     damping: Annotated[float, Parameter("Damping", "B.", "N·s/m", (0, 1e4), (0, 80), 1, advanced=True)] = 10.0
 
+    @property
+    def size(self) -> float:
+        return 0.24
+
+    @property
+    def height(self) -> float:
+        return 0.085
+
 
 def ride(robot: Bellow, footing: Footing, start: float = 0.0) -> BodyPath:
     rate = math.sqrt((robot.stiffness + robot.stiffening * _HIGHEST_PRESSURE) / robot.mass) + robot.damping / robot.mass

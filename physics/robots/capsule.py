@@ -42,6 +42,14 @@ class _Housing(Robot):
     ] = 0.1
 
     @property
+    def size(self) -> float:
+        return 0.116
+
+    @property
+    def height(self) -> float:
+        return 0.036
+
+    @property
     def cycle(self) -> float:
         return self.period
 

@@ -14,10 +14,11 @@ from physics.compiling import checkpoint, helper, kernel
 from physics.parameters import Parameter, advanced
 from physics.recording.path import BodyPath, Contact
 from physics.robots.footing import Footing
-from physics.robots.history import OWN, SLID, STATE, box, facing, path_of
+from physics.robots.history import OWN, SLID, STATE, box, path_of
 from physics.robots.robot import Kind, Robot
 from physics.robots.sliding import friction_step
 from physics.robots.stepping import Floor, blank_history, floor_of, gravity_at
+from physics.rotations import facing
 from physics.units import GRAVITY, Floats
 
 CREEP = 1e-3  # u₀ in m/s
@@ -41,6 +42,14 @@ class Wheeled(Robot):
     half_track: Annotated[float, advanced("Half-track", "From its middle to a wheel.", "m", (0.05, 1), (0.12, 0.4))] = (
         0.2
     )
+
+    @property
+    def size(self) -> float:
+        return 2 * self.half_track + self.wheel_radius
+
+    @property
+    def height(self) -> float:
+        return 2.3 * self.wheel_radius + 0.55 * self.half_track
 
     @property
     def sample_step(self) -> float:

@@ -16,6 +16,7 @@ class Footing:
     half_width: float  # m from its middle to its edges; infinite on the ground
     slope: float | None = None  # rad: the rubble's, if the robot stands on that
     length: float = 0.0  # m, of that slope
+    start: tuple[float, float] = (0.0, 0.0)  # m from a floor's middle
 
     @property
     def time(self) -> Floats:

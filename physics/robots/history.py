@@ -9,14 +9,11 @@ from physics.recording.path import BodyPath, Contact, Signal
 from physics.robots.falling import fall
 from physics.robots.footing import Footing
 from physics.robots.robot import Robot
+from physics.rotations import facing
 from physics.units import GRAVITY, Floats
 
 # The columns with which a kind's history begins. The state is the gravest during the step that ends there.
 STATE, SLID, OWN = 3, 4, 5
-
-
-def facing(yaw: Floats) -> Floats:
-    return np.column_stack([np.cos(yaw / 2), 0 * yaw, 0 * yaw, np.sin(yaw / 2)])
 
 
 def box(length: float, width: float, height: float) -> Floats:
@@ -43,7 +40,7 @@ def path_of(
     """`signals` are units and values by name. A body that falls off the floor lands on the points of its `hull`."""
     position, contact = history[:, :STATE].copy(), history[:, STATE].astype(np.int8)
     orientation = facing(np.zeros(len(history))) if orientation is None else orientation.copy()
-    beyond = np.abs(position[:, :2]).max(axis=1) > footing.half_width
+    beyond = np.abs(position[:, :2] + footing.start).max(axis=1) > footing.half_width
     end = int(beyond.argmax()) if beyond.any() else len(history)
     last = np.minimum(np.arange(len(history)), end)
     own = {name: Signal(unit, values[last]) for name, (unit, values) in signals.items()}
@@ -51,8 +48,9 @@ def path_of(
     farthest, (x, y) = np.hypot(*position[: end + 1, :2].T).max(), position[last[-1], :2]
     if end < len(history):
         edge, dt = position[end].copy(), footing.motion.dt
-        axis = int(np.abs(edge[:2]).argmax())
-        outward, speed = np.eye(3)[axis] * np.sign(edge[axis]), abs(edge[axis] - position[end - 1, axis]) / dt
+        on_floor = edge[:2] + footing.start
+        axis = int(np.abs(on_floor).argmax())
+        outward, speed = np.eye(3)[axis] * np.sign(on_floor[axis]), abs(edge[axis] - position[end - 1, axis]) / dt
         time = np.arange(len(history) - end) * dt
         position[end:], orientation[end:], dropped = fall(
             time, edge, orientation[end].copy(), outward, speed, hull, -footing.elevation
@@ -60,4 +58,14 @@ def path_of(
         position[end:, :2] -= dropped[:, None] * footing.drift[end:]
         contact[end:] = Contact.FALLEN
     slid, found = float(history[last[-1], SLID]), {name: float(value) for name, value in (results or {}).items()}
-    return BodyPath(position, orientation, contact, own, slid, float(farthest), (float(x), float(y)), results=found)
+    return BodyPath(
+        footing.motion.dt,
+        position,
+        orientation,
+        contact,
+        own,
+        slid,
+        float(farthest),
+        (float(x), float(y)),
+        results=found,
+    )

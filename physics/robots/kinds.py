@@ -9,7 +9,7 @@ from physics.parameters import declarations, flatten, validated
 from physics.recording.path import BodyPath
 from physics.robots import bellow, capsule, differential, legged, omniwheel, rollers, rotor, tripod
 from physics.robots.footing import Footing
-from physics.robots.robot import Robot
+from physics.robots.robot import NoRobot, Robot
 from physics.robots.rover import solver
 from physics.robots.rover.parameters import Rover
 
@@ -29,6 +29,9 @@ KINDS: dict[str, tuple[type[Robot], Callable[[Any, Footing], BodyPath]]] = {
 }
 
 
+TABLES: dict[str, type[Robot]] = {name: table for name, (table, _) in KINDS.items()} | {"none": NoRobot}
+
+
 def ride(robot: Robot, footing: Footing) -> BodyPath:
     return KINDS[robot.kind][1](robot, footing)
 
@@ -41,16 +44,16 @@ def robot_from(given: object) -> Robot:
         raise InputError("robot is a table; set the keys inside it, as in robot.kind = capsule.")
     values = flatten(given)
     kind = str(values.get("kind", "rover")).strip().lower()
-    if kind not in KINDS:
-        raise InputError(f"robot.kind = {kind[:40]} is not known; {suggestion(kind, KINDS)}")
+    if kind not in TABLES:
+        raise InputError(f"robot.kind = {kind[:40]} is not known; {suggestion(kind, TABLES)}")
     for key in sorted(values.keys() - _keys(kind)):
         if owners := [other for other in KINDS if key in _keys(other)]:
             raise InputError(
                 f"robot.{key} belongs to the kind {listing(owners)}, not to {kind}; leave it out, or set robot.kind."
             )
-    return validated(KINDS[kind][0], values, "robot.")
+    return validated(TABLES[kind], values, "robot.")
 
 
 @cache
 def _keys(kind: str) -> set[str]:
-    return {declared.key for declared in declarations(KINDS[kind][0])}
+    return {declared.key for declared in declarations(TABLES[kind])}

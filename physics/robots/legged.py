@@ -60,6 +60,14 @@ class Legged(Robot):
     )
 
     @property
+    def size(self) -> float:
+        return 0.014
+
+    @property
+    def height(self) -> float:
+        return 0.0055
+
+    @property
     def cycle(self) -> float:
         return 1 / self.frequency
 

@@ -18,10 +18,11 @@ from physics.parameters import Parameter
 from physics.recording.path import BodyPath, Contact
 from physics.robots.differential import Wheeled
 from physics.robots.footing import Footing
-from physics.robots.history import OWN, SLID, STATE, facing, path_of
+from physics.robots.history import OWN, SLID, STATE, path_of
 from physics.robots.robot import Kind
 from physics.robots.sliding import friction_step
 from physics.robots.stepping import Floor, blank_history, floor_of, gravity_at
+from physics.rotations import facing
 from physics.units import Floats
 
 WHEEL_ANGLES = (0.0, 2 * math.pi / 3, 4 * math.pi / 3)

@@ -2,10 +2,16 @@
 
 import math
 from collections.abc import Mapping
+from enum import Enum, auto
 from typing import Annotated, ClassVar, Literal
 
 from physics.parameters import Parameter, Table
 from physics.recording.path import Contact
+from physics.units import Floats
+from physics.world.body import Body, Mover
+from physics.world.materials import STEEL
+from physics.world.shapes import Box
+from physics.world.world import ROBOTS
 
 KindName = Literal[
     "rover",
@@ -20,8 +26,9 @@ KindName = Literal[
     "tripod",
     "differential",
     "omniwheel",
+    "none",
 ]
-Kind = Annotated[KindName, Parameter("Kind", "The kind of robot. Each kind has its own keys.")]
+Kind = Annotated[KindName, Parameter("Kind", "The kind of robot, or none. Each kind has its own keys.")]
 Friction = Annotated[
     float,
     Parameter(
@@ -30,7 +37,19 @@ Friction = Annotated[
 ]
 
 
+class Ability(Enum):
+    """What a kind can do, beyond standing on a floor."""
+
+    CLIMB = auto()  # stand on the fallen slab, and be measured against it
+    RESCUE = auto()  # drive among loose bodies
+
+
 class Robot(Table):
+    """A kind declares its keys, its size and its abilities here. What a scenario refuses follows from them."""
+
+    abilities: ClassVar[frozenset[Ability]] = frozenset()
+    in_contact: ClassVar[Mapping[str, object]] = {}  # the values that its keys must have among loose bodies
+    sometimes_idle: ClassVar[tuple[str, ...]] = ()  # signals that are left out while they are zero throughout
     words: ClassVar[Mapping[Contact, str]] = {}  # for the states that it has a word of its own for
     kind: Kind = "rover"
     friction: Friction = 0.6
@@ -45,12 +64,42 @@ class Robot(Table):
             unset="the top",
             advanced=True,
             when=lambda robot: not robot.on_slope,
+            within=lambda scenario: not scenario.mission.is_on,
         ),
     ] = None
 
     @property
     def on_slope(self) -> bool:
         return False
+
+    @property
+    def size(self) -> float:
+        """m, across."""
+        raise NotImplementedError
+
+    @property
+    def height(self) -> float:
+        raise NotImplementedError
+
+    @property
+    def pivot(self) -> float:
+        """m: the usual height of the point that its path follows."""
+        return 0.0
+
+    @property
+    def extent(self) -> tuple[tuple[float, float], tuple[float, float], tuple[float, float]]:
+        """The least and the most x, y and z of its hull, from that point."""
+        across = (-self.size / 2, self.size / 2)
+        return across, across, (-self.pivot, self.height - self.pivot)
+
+    def body(self, name: str, home: Floats, carrier: str) -> Body:
+        """As its own solver moves it."""
+        hull = Box(*self.extent, STEEL)
+        return Body(name, (hull,), home, mover=Mover.OWN_SOLVER, carrier=carrier, group=ROBOTS, friction=self.friction)
+
+    def bodies_in_contact(self, name: str, home: Floats, carrier: str) -> tuple[Body, ...]:
+        """Of a kind that can rescue."""
+        raise NotImplementedError
 
     @property
     def cycle(self) -> float:
@@ -61,3 +110,11 @@ class Robot(Table):
     def sample_step(self) -> float:
         """s: the longest step at which its motion can still be followed."""
         return self.cycle / 24 or math.inf
+
+
+class NoRobot(Robot):
+    """The building by itself."""
+
+    kind: Kind = "none"
+    friction: Annotated[float, Parameter("Friction", "There is no robot.", when=lambda _robot: False)] = 0.6
+    floor: Annotated[int | None, Parameter("Floor", "There is no robot.", when=lambda _robot: False)] = None

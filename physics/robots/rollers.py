@@ -9,12 +9,13 @@ from pydantic import model_validator
 
 from physics.errors import InputError
 from physics.parameters import Parameter, advanced
-from physics.recording.path import BodyPath, Contact, matrices_of
+from physics.recording.path import BodyPath, Contact
 from physics.robots import rolling
 from physics.robots.footing import Footing, still
 from physics.robots.history import STATE, path_of
 from physics.robots.robot import Friction, Kind, Robot
 from physics.robots.stepping import blank_history, floor_of
+from physics.rotations import matrices_of
 from physics.units import GRAVITY, Floats
 
 Radius = Annotated[float, Parameter("Radius", "Its largest.", "m", (0.005, 1), (0.03, 0.3))]
@@ -78,6 +79,18 @@ class Ball(Rolls):
     rotor_y: Annotated[float, advanced("Rotor along its y", "Momentum for each kg.", "m²/s", *_ROTOR)] = 0.0
     rotor_z: Annotated[float, advanced("Rotor along its z", "Momentum for each kg.", "m²/s", *_ROTOR)] = 0.0
 
+    @property
+    def size(self) -> float:
+        return 2 * self.radius
+
+    @property
+    def height(self) -> float:
+        return 2 * self.radius
+
+    @property
+    def pivot(self) -> float:
+        return self.radius
+
     def surface(self) -> Shape:
         return rolling.ELLIPSOID, (self.radius, self.radius, self.radius, 0.0)
 
@@ -114,6 +127,18 @@ class Disk(Rolls):
     speed: Annotated[float, Parameter("Rolled at", "Along x, at the start.", "m/s", (-20, 20), (0, 2), 0.01)] = 0.8
     lean: Annotated[float, Parameter("Lean", "From upright, at the start.", "°", (-87, 87), (0, 80), 0.5)] = 12.0
     turn: Annotated[float, Parameter("Turn", "About the vertical, at the start.", "rad/s", *_SPIN)] = 0.0
+
+    @property
+    def size(self) -> float:
+        return 2 * max(self.radius, self.half_length)
+
+    @property
+    def height(self) -> float:
+        return 2 * self.radius
+
+    @property
+    def pivot(self) -> float:
+        return self.radius
 
     @property
     def half_length(self) -> float:
@@ -183,6 +208,18 @@ class Rattleback(Rolls):
     tilt: Annotated[
         float, Parameter("Tilt", "About x, and then about y, at the start.", "°", (0, 5), (0, 2), 0.05, advanced=True)
     ] = 0.5
+
+    @property
+    def size(self) -> float:
+        return self.length
+
+    @property
+    def height(self) -> float:
+        return 0.1 * self.length
+
+    @property
+    def pivot(self) -> float:
+        return 0.025 * self.length
 
     def surface(self) -> Shape:
         return rolling.ELLIPSOID, (self.length / 2, 0.075 * self.length, 0.05 * self.length, 0.025 * self.length)

@@ -43,6 +43,14 @@ class Rotor(Robot):
     )
 
     @property
+    def size(self) -> float:
+        return 4 * self.radius
+
+    @property
+    def height(self) -> float:
+        return 3.3 * self.radius
+
+    @property
     def cycle(self) -> float:
         return 2 * math.pi / abs(self.spin) if self.spin else 0.0
 

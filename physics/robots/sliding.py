@@ -59,7 +59,7 @@ def _slide_step(
 def slide(
     acceleration: Floats, velocity: Floats, dt: float, friction: float, sliding_friction: float, bounds: Floats
 ) -> tuple[Floats, Floats, Floats, float, int]:
-    """Slide from rest until the run ends or the block leaves `bounds`: the least x, the most x, and the most |y|.
+    """Slide from rest until the run ends or the block leaves `bounds`: the least and the most x, and then y.
 
     Returns the position (samples, 3), the slip velocity (samples, 2), the way travelled so far (samples,),
     the peak slip, and the first sample past the edge (the number of samples if there is none).
@@ -121,7 +121,7 @@ def _slide(
                 )
                 x, y, way = x + dx, y + dy, way + length
                 peak_squared = max(peak_squared, x * x + y * y)
-                off = x < bounds[0] or x > bounds[1] or abs(y) > bounds[2]
+                off = x < bounds[0] or x > bounds[1] or y < bounds[2] or y > bounds[3]
                 if off:
                     break
         position[step + 1, 0], position[step + 1, 1], travelled[step + 1] = x, y, way

@@ -6,7 +6,7 @@ from typing import Annotated, ClassVar
 import numpy as np
 
 from physics.parameters import Parameter
-from physics.recording.path import BodyPath, Contact, matrices_of
+from physics.recording.path import BodyPath, Contact
 from physics.robots.footing import Footing
 from physics.robots.history import OWN, SLID, STATE, path_of
 from physics.robots.robot import Friction, Kind, Robot
@@ -14,6 +14,7 @@ from physics.robots.rover import history as columns
 from physics.robots.rover.body import Body
 from physics.robots.rover.solver import step_body
 from physics.robots.rover.state import FAR, Driving, State, Surfaces
+from physics.rotations import matrices_of
 from physics.units import Floats
 
 _ANGLES = np.radians([0, 120, 240])
@@ -37,6 +38,14 @@ class Tripod(Robot):
     inertia: Annotated[
         float, Parameter("Inertia", "About the vertical, over mρ².", "", (0.05, 4), (0.1, 1.5), 0.05, advanced=True)
     ] = 0.5
+
+    @property
+    def size(self) -> float:
+        return 2 * max(self.radius, self.com_height)
+
+    @property
+    def height(self) -> float:
+        return 2 * self.com_height
 
     @property
     def sample_step(self) -> float:

@@ -14,7 +14,7 @@ from physics.motion import Motion
 from physics.progress import Progress
 from physics.rubble.grains import BRIDGE, NEIGHBOURS, ContactLaws, Grains, step_grains
 from physics.rubble.parameters import CHANNEL_WIDTH, Column, Rubble
-from physics.rubble.pieces import Debris, Material, Pile, broken
+from physics.rubble.pieces import Piece, Pile, broken
 from physics.units import GRAVITY, Floats
 
 RELEASE = 0.5  # s into the run
@@ -35,7 +35,11 @@ _MOST_WORK, _MOST_POSES = 3e9, 8_000_000  # steps times grains, which is some mi
 class Collapse:
     aspect: float  # as packed
     half_width: float  # m
-    fronts: Floats  # (frames,) m, at the debris's times
+    pile: Pile  # as it stood
+    times: Floats  # (frames,) s, rising
+    poses: Floats  # (frames, grains, 7)
+    reach: float  # m, past which no grain gets far
+    fronts: Floats  # (frames,) m
     kinetic: Floats  # (frames,) J
     height: float  # m, of the deposit
     toe_deg: float
@@ -44,12 +48,17 @@ class Collapse:
     def runout(self) -> float:
         return max(float(self.fronts[-1] - self.fronts[0]), 0.0)
 
+    def section(self, grain: float) -> Floats:
+        """(2, points) m: x, and the deposit's height through its middle."""
+        x, across = np.arange(-self.reach, self.reach, grain / 2), grain * np.linspace(-1.5, 1.5, 7)
+        return np.array([x, self.pile.moved(self.poses[-1]).heights(x, across).max(axis=1)])
+
 
 def published_runout(law: tuple[float, float, float], aspect: Floats | float) -> Floats:
     return np.minimum(law[0] * aspect, law[1] * np.power(aspect, law[2]))
 
 
-def collapse(rubble: Rubble, ground: Motion | None, progress: Progress) -> tuple[Debris, Collapse]:
+def collapse(rubble: Rubble, ground: Motion | None, progress: Progress) -> Collapse:
     """Without a ground motion, it runs on a still floor until it has come to rest."""
     column, dice = rubble.column, np.random.RandomState([rubble.seed, 8])
     d, tick = column.diameter, math.sqrt(column.diameter / GRAVITY)
@@ -86,19 +95,19 @@ def collapse(rubble: Rubble, ground: Motion | None, progress: Progress) -> tuple
     times, poses, fronts, energies = map(np.array, zip(*kept, strict=True))
     poses[..., :3] *= d
     sizes = 2 * d * grains.radii[:, None] * ((1, 1, 1) if column.shape == "grains" else (0.92, 0.85, 0.72))
-    material = Material.GRAIN if column.shape == "grains" else Material.BLOCK
+    kind = Piece.GRAIN if column.shape == "grains" else Piece.BLOCK
     first = poses[0].astype(float)
-    pile = Pile(broken(sizes, dice), np.full(len(sizes), material, np.int8), first[:, :3], first[:, 3:], len(sizes))
+    pile = Pile(broken(sizes, dice), np.full(len(sizes), kind, np.int8), first[:, :3], first[:, 3:], len(sizes))
     height, toe = _height(grains, column) * d, _toe(grains, column)
-    result = Collapse(aspect, column.half_width, fronts * d, energies * mass * GRAVITY * d, height, toe)
-    return Debris(pile, float(fronts.max() + 1) * d, times, poses), result
+    reach, kinetic_energies = float(fronts.max() + 1) * d, energies * mass * GRAVITY * d
+    return Collapse(aspect, column.half_width, pile, times, poses, reach, fronts * d, kinetic_energies, height, toe)
 
 
-def deposit(debris: Debris, loose: int) -> Pile:
+def deposit(collapsed: Collapse, loose: int) -> Pile:
     """The collapse's end as a pile of blocks to drive on: the highest are loose, and the deeply buried left out."""
-    pile = debris.pile.moved(debris.poses[-1].astype(float))
+    pile = collapsed.pile.moved(collapsed.poses[-1].astype(float))
     size = float(np.ptp(pile.corners[..., 0], axis=1).mean())
-    grid = np.arange(-debris.reach, debris.reach, size / 2)
+    grid = np.arange(-collapsed.reach, collapsed.reach, size / 2)
     cells = np.searchsorted(grid, pile.positions[:, :2]).clip(0, len(grid) - 1)
     depths = pile.heights(grid, grid)[*cells.T] - pile.positions[:, 2]
     order = np.argsort(depths - 0.3 * pile.positions[:, 2], kind="stable")
@@ -106,17 +115,15 @@ def deposit(debris: Debris, loose: int) -> Pile:
     # A loose block must fit inside the sphere that it was, or it would start within its neighbours.
     radii = np.linalg.norm(pile.corners[kept], axis=2).max(axis=1)
     scales = np.where(np.arange(len(kept)) < loose, 0.4 * size / radii, 1)
-    materials = np.full(len(kept), Material.BLOCK, np.int8)
+    kinds = np.full(len(kept), Piece.BLOCK, np.int8)
     corners = pile.corners[kept] * scales[:, None, None]
-    return Pile(corners, materials, pile.positions[kept], pile.orientations[kept], min(loose, len(kept)))
+    return Pile(corners, kinds, pile.positions[kept], pile.orientations[kept], min(loose, len(kept)))
 
 
 def _gravities(ground: Motion | None, times: Floats) -> Floats:
     gravities = np.tile([0, 0, -1.0], (len(times), 1))
     if ground:
-        place = np.minimum(times / ground.dt, len(ground.acceleration) - 1.000001)
-        before, after = ground.acceleration[place.astype(int)], ground.acceleration[place.astype(int) + 1]
-        gravities -= (before + (place % 1)[:, None] * (after - before)) / GRAVITY
+        gravities -= ground.acceleration_at(times) / GRAVITY
     return gravities
 
 

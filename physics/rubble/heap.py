@@ -3,15 +3,15 @@
 import numpy as np
 
 from physics.rubble.parameters import CREST, LANE, SHOULDER, SIDE_SLOPE, Rubble
-from physics.rubble.pieces import Material, Pile, broken
+from physics.rubble.pieces import Piece, Pile, broken
 from physics.units import Floats
 
 # Length, width and thickness, in piece sizes.
 _SIZES = {
-    Material.SLAB: (1.15, 0.9, 0.17),
-    Material.BLOCK: (0.6, 0.5, 0.42),
-    Material.BRICK: (0.36, 0.2, 0.11),
-    Material.BEAM: (1.9, 0.2, 0.17),
+    Piece.SLAB: (1.15, 0.9, 0.17),
+    Piece.BLOCK: (0.6, 0.5, 0.42),
+    Piece.BRICK: (0.36, 0.2, 0.11),
+    Piece.BEAM: (1.9, 0.2, 0.17),
 }
 # The shares of slabs, blocks, bricks and beams.
 _IN_THE_LANE, _BESIDE_IT, _LOOSE = (0.96, 0.025, 0, 0.015), (0.5, 0.3, 0, 0.2), (0.3, 0.1, 0.55, 0.05)
@@ -27,8 +27,8 @@ def heap(rubble: Rubble) -> Pile:
 
 def _joined(first: Pile, second: Pile) -> Pile:
     arrays = zip(*(list(vars(pile).values())[:4] for pile in (first, second)), strict=True)
-    corners, materials, positions, orientations = map(np.concatenate, arrays)
-    return Pile(corners, materials, positions, orientations, first.loose)
+    corners, kinds, positions, orientations = map(np.concatenate, arrays)
+    return Pile(corners, kinds, positions, orientations, first.loose)
 
 
 def _core(rubble: Rubble) -> Pile:
@@ -36,7 +36,7 @@ def _core(rubble: Rubble) -> Pile:
     levels = ((rubble.foot, 0), ((CREST, LANE + SHOULDER), rubble.height))
     corners = np.vstack([np.column_stack([ring * reach, np.full(len(ring), z)]) for reach, z in levels])
     sunk = np.array([[0, 0, -0.06 * rubble.piece_size]])
-    return Pile(corners[None], np.array([Material.FINES], np.int8), sunk, np.array([[1.0, 0, 0, 0]]), 0)
+    return Pile(corners[None], np.array([Piece.FINES], np.int8), sunk, np.array([[1.0, 0, 0, 0]]), 0)
 
 
 def _surface(rubble: Rubble, places: Floats) -> tuple[Floats, Floats]:
@@ -60,8 +60,8 @@ def _lying_on(rises: Floats, jumble: Floats, dice: np.random.RandomState) -> Flo
     return turns / np.linalg.norm(turns, axis=1, keepdims=True)
 
 
-def _sizes(rubble: Rubble, materials: np.ndarray, dice: np.random.RandomState) -> Floats:
-    return rubble.piece_size * np.array(list(_SIZES.values()))[materials] * dice.uniform(0.8, 1.2, (len(materials), 3))
+def _sizes(rubble: Rubble, kinds: np.ndarray, dice: np.random.RandomState) -> Floats:
+    return rubble.piece_size * np.array(list(_SIZES.values()))[kinds] * dice.uniform(0.8, 1.2, (len(kinds), 3))
 
 
 def _cover(rubble: Rubble, dice: np.random.RandomState) -> Pile:
@@ -69,29 +69,27 @@ def _cover(rubble: Rubble, dice: np.random.RandomState) -> Pile:
     count = len(cells)
     places = ((cells + dice.uniform(0.2, 0.8, cells.shape)) / rubble.rows * 2 - 1) * rubble.foot
     in_lane = np.abs(places[:, 1]) < LANE + SHOULDER
-    materials = np.where(in_lane, dice.choice(4, count, p=_IN_THE_LANE), dice.choice(4, count, p=_BESIDE_IT))
-    sizes, (heights, rises) = _sizes(rubble, materials, dice), _surface(rubble, places)
-    even = in_lane & (materials == Material.SLAB)
+    kinds = np.where(in_lane, dice.choice(4, count, p=_IN_THE_LANE), dice.choice(4, count, p=_BESIDE_IT))
+    sizes, (heights, rises) = _sizes(rubble, kinds, dice), _surface(rubble, places)
+    even = in_lane & (kinds == Piece.SLAB)
     orientations = _lying_on(rises, np.where(even, _JUMBLE_IN_THE_LANE, _JUMBLE_BESIDE_IT), dice)
     # In the lane a slab is all but buried, and anything else stands proud.
     lift = sizes[:, 2] * np.where(even, dice.uniform(-0.55, -0.3, count), 0.1)
-    return Pile(
-        broken(sizes, dice), materials.astype(np.int8), np.column_stack([places, heights + lift]), orientations, 0
-    )
+    return Pile(broken(sizes, dice), kinds.astype(np.int8), np.column_stack([places, heights + lift]), orientations, 0)
 
 
 def _scattered(rubble: Rubble, fixed: Pile, dice: np.random.RandomState) -> Pile:
     """Each is held just clear of what lies under it, the earlier ones included."""
     count = rubble.loose
-    materials = dice.choice(4, count, p=_LOOSE)
-    sizes = _sizes(rubble, materials, dice)
-    sizes[materials == Material.SLAB] *= _LOOSE_SLABS
+    kinds = dice.choice(4, count, p=_LOOSE)
+    sizes = _sizes(rubble, kinds, dice)
+    sizes[kinds == Piece.SLAB] *= _LOOSE_SLABS
     places = dice.uniform(-1, 1, (count, 2)) * (rubble.foot[0] - 0.2, LANE + SHOULDER)
     # The large ones have come to rest towards the lane's edges.
-    large = (materials == Material.BLOCK) | (materials == Material.BEAM)
+    large = (kinds == Piece.BLOCK) | (kinds == Piece.BEAM)
     places[large, 1] = np.sign(places[large, 1]) * LANE + 0.2 * places[large, 1]
     orientations = _lying_on(_surface(rubble, places)[1], np.zeros(count), dice)
-    pile = Pile(broken(sizes, dice), materials.astype(np.int8), np.pad(places, ((0, 0), (0, 1))), orientations, count)
+    pile = Pile(broken(sizes, dice), kinds.astype(np.int8), np.pad(places, ((0, 0), (0, 1))), orientations, count)
     step = rubble.piece_size / 25
     x, y = (np.arange(-reach - 2 * rubble.piece_size, reach + 2 * rubble.piece_size, step) for reach in rubble.foot)
     heights = fixed.heights(x, y)

@@ -89,6 +89,7 @@ class Rubble(Table):
             valid=(0, 80),
             slider=(0, 60),
             step=0.5,
+            within=lambda scenario: scenario.rubble.kind == "pile" or scenario.has_slope,
         ),
     ] = 25.0
     length: Annotated[
@@ -102,6 +103,7 @@ class Rubble(Table):
             slider=(2, 8),
             step=0.1,
             advanced=True,
+            within=lambda scenario: scenario.has_slope,
         ),
     ] = SLOPE_LENGTH
     height: Annotated[
@@ -143,6 +145,7 @@ class Rubble(Table):
             slider=(0, 60),
             step=1,
             advanced=True,
+            within=lambda scenario: scenario.rubble.kind == "pile" or scenario.mission.is_on,
         ),
     ] = 20
     column: Annotated[Column, _of("column", "Column", "")] = Field(default_factory=Column)

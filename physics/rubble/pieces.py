@@ -1,4 +1,4 @@
-"""Pieces of rubble, at one instant and over a run. Places are from the rubble's middle, on the ground."""
+"""Pieces of rubble, as arrays while a pile is made, and then as bodies. Places are from its middle."""
 
 from dataclasses import dataclass, replace
 from enum import IntEnum
@@ -7,30 +7,33 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from physics.recording.path import matrices_of
+from physics.rotations import matrices_of
 from physics.units import Floats
+from physics.world.body import Body, Mover
+from physics.world.heights import heights_of
+from physics.world.materials import BRICK, BROKEN_BLOCK, BROKEN_SLAB, FINES, GRAIN, TIMBER
+from physics.world.shapes import Prism, Shape, ball
 
 # Every piece is a tapering prism: a ring of corners, anticlockwise from above, and a second ring over it.
 RING = 5
-_LOW = np.arange(RING)
-SIDES = np.column_stack([_LOW, np.roll(_LOW, -1), np.roll(_LOW, -1) + RING, _LOW + RING])
-ENDS = np.array([_LOW + RING, _LOW[::-1]])
-_FACES = np.vstack([SIDES[:, :3], ENDS[:, [0, 1, 3]]])  # three corners of each
 
 
-class Material(IntEnum):
+class Piece(IntEnum):
     SLAB = 0
     BLOCK = 1
     BRICK = 2
     BEAM = 3
-    FINES = 4  # the dust and chips that fill a pile
+    FINES = 4
     GRAIN = 5
+
+
+_MADE_OF = dict(zip(Piece, (BROKEN_SLAB, BROKEN_BLOCK, BRICK, TIMBER, FINES, GRAIN), strict=True))
 
 
 @dataclass(frozen=True)
 class Pile:
     corners: Floats  # (pieces, 2 * RING, 3) m, in each piece's own axes
-    materials: NDArray[np.int8]
+    kinds: NDArray[np.int8]
     positions: Floats  # (pieces, 3) m
     orientations: Floats  # (pieces, 4)
     loose: int  # so many of the first pieces can move
@@ -48,43 +51,28 @@ class Pile:
 
     def heights(self, x: Floats, y: Floats) -> Floats:
         """(x, y) m: the top of the rubble over a grid of rising coordinates."""
-        heights, placed = np.zeros((len(x), len(y))), self.placed()
-        first, second, third = placed[:, _FACES].transpose(2, 0, 1, 3)
-        normals = np.cross(second - first, third - first)
-        offsets = (normals * first).sum(axis=2)
-        normals[..., 2] = np.where(np.abs(normals[..., 2]) < 1e-12, 1e-12, normals[..., 2])
-        columns, rows = (
-            np.searchsorted(grid, [placed[..., axis].min(axis=1), placed[..., axis].max(axis=1)]).T
-            for axis, grid in enumerate((x, y))
+        return heights_of(self.placed().reshape(-1, 2, RING, 3), x, y)
+
+    def bodies(self, middle: Floats, friction: float, group: str, mover: Mover) -> tuple[Body, ...]:
+        """With its middle at that place in the world. `mover` moves the loose ones."""
+        return tuple(
+            Body(
+                f"piece {index + 1}",
+                (_shape(self.corners[index], Piece(self.kinds[index])),),
+                middle + self.positions[index],
+                self.orientations[index],
+                mover if index < self.loose else Mover.CARRIER,
+                group=group,
+                friction=friction,
+            )
+            for index in range(len(self.kinds))
         )
-        for normal, offset, column, row in zip(normals, offsets, columns, rows, strict=True):
-            box = slice(*column), slice(*row)
-            levels = (offset - x[box[0], None, None] * normal[:, 0] - y[box[1], None] * normal[:, 1]) / normal[:, 2]
-            top, bottom = levels[..., normal[:, 2] > 0].min(axis=2), levels[..., normal[:, 2] < 0].max(axis=2)
-            heights[box] = np.maximum(heights[box], np.where(top >= bottom, top, 0))
-        return heights
 
 
-@dataclass(frozen=True, eq=False)
-class Debris:
-    """A pile over a run."""
-
-    pile: Pile
-    reach: float  # m along x, from its middle to its foot
-    times: Floats  # (frames,) s, rising
-    poses: Floats  # (frames, loose, 7)
-
-    def at(self, time: float) -> Floats:
-        frame = min(max(int(np.searchsorted(self.times, time)), 1), len(self.times) - 1)
-        share = np.interp(time, self.times[frame - 1 : frame + 1], (0, 1))
-        poses = self.poses[frame - 1] + share * (self.poses[frame] - self.poses[frame - 1])
-        poses[:, 3:] /= np.linalg.norm(poses[:, 3:], axis=1, keepdims=True)
-        return poses
-
-    @property
-    def shifts(self) -> Floats:
-        """(loose,) m: how far each piece ended from where it began."""
-        return np.linalg.norm(self.poses[-1, :, :3] - self.poses[0, :, :3], axis=1)
+def _shape(corners: Floats, kind: Piece) -> Shape:
+    if kind is Piece.GRAIN:
+        return ball((0, 0, 0), float(corners[-1, 2]), GRAIN)
+    return Prism(corners.reshape(2, RING, 3), _MADE_OF[kind])
 
 
 def broken(sizes: Floats, dice: np.random.RandomState) -> Floats:

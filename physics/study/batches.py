@@ -10,11 +10,13 @@ from typing import Any
 from physics.errors import sentence_for
 from physics.ground.recorded import Records
 from physics.ground.shaking import shake
+from physics.progress import unwatched
+from physics.run.layout import laid_out
+from physics.run.response import refuse_early, response_key, response_to
+from physics.run.simulate import simulate_in
+from physics.run.summary import Summary
 from physics.scenario import Scenario, changed
-from physics.simulation import simulate_at
-from physics.site import site_plan, site_under
 from physics.study.plan import Study
-from physics.summary import Summary
 
 Result = dict[str, Any]
 FAILED = "failed"
@@ -65,10 +67,13 @@ def run_batch(batch: Batch) -> list[Result]:
     for changes, records in batch.runs:
         try:
             scenario = changed(batch.scenario, changes)
+            refuse_early(scenario)
             shaking = (scenario.ground, scenario.duration)
             rock = shared("rock", shaking, shake, *shaking, records)
-            site = shared("site", (shaking, site_plan(scenario)), site_under, rock, scenario)
-            results.append(vars(simulate_at(site, scenario).summary) | {"error": None})
+            response = shared("response", (shaking, response_key(scenario)), response_to, rock, scenario)
+            results.append(
+                vars(simulate_in(laid_out(scenario, response, unwatched), scenario).summary) | {"error": None}
+            )
         except Exception as error:  # whatever one run does, the others go on
             _pass_on_an_interrupt(error)
             results.append(failure(sentence_for(error) or type(error).__name__))

@@ -1,25 +1,21 @@
 """What every builder is."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 
 from PIL import Image
 
-from scenes.overlays.stickers import Label
-from scenes.shadows import Shadow
-from scenes.solid import Order, Part, Solid
+from scenes.geometry.graph import Node, Shadow
+from scenes.text.labels import Label
 from scenes.viewing import Pose, Viewing
 
 
 class Builder(ABC):
-    """Something on stage. It owns its solids for good, rebuilds their meshes when its design changes, and is
-    posed from one instant alone."""
+    """It keeps its nodes, rebuilds their meshes when its design changes, and poses them from one instant alone."""
 
-    solids: tuple[Solid, ...] = ()
+    nodes: tuple[Node, ...] = ()
     shadows: tuple[Shadow, ...] = ()
-    in_closeup = True
     labelled_near = False  # its labels stay when the camera closes in
-    distant: tuple[Solid | Shadow, ...] = ()  # parts that the close-up can do without, which saves time
     viewing: Viewing
     _built_for: Hashable = None
 
@@ -47,14 +43,13 @@ class Builder(ABC):
         """For the picture's top left corner."""
         return None
 
-    def rigid_parts(self) -> Iterator[Solid | Part]:
-        """What a free-standing model holds of it, as last shown."""
-        return (solid for solid in self.solids if solid.order is Order.TRUE and solid.visible)
-
-    @property
-    def parts(self) -> tuple[Solid | Shadow, ...]:
-        return (*self.solids, *self.shadows)
-
     def hide(self) -> None:
-        for part in self.parts:
-            part.hide()
+        items: tuple[Node | Shadow, ...] = (*self.nodes, *self.shadows)
+        for item in items:
+            item.hide()
+
+
+def keep_out_of_the_closeup(*items: Node | Shadow) -> None:
+    """It can do without them, which saves time."""
+    for item in items:
+        item.in_closeup = False

@@ -1,182 +1,115 @@
-"""The building: slabs on beams and columns, a back wall with windows, and a little furniture for scale."""
+"""The frame, coloured on request by each storey's drift or damage; and the devices that protect it."""
 
-from collections.abc import Hashable
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import pairwise
 
 import numpy as np
 from PIL import Image
 
 from physics.units import Floats
-from scenes.builders.bending import BEAM, SLAB, column_levels, s_curve, storey_of
-from scenes.builders.builder import Builder
+from physics.world.body import Body
+from scenes.builders.bodies import Bodies, column_rows
+from scenes.builders.looks import INDOORS
 from scenes.geometry import mesh
-from scenes.geometry.mesh import Mesh
-from scenes.solid import Solid, lit
+from scenes.geometry.graph import Node, Order, Skin
+from scenes.geometry.mesh import Indices, Mesh
+from scenes.text.labels import Label
 from scenes.text.lettering import line_height, rounded, small_size, width_of, write
-from scenes.theme import Theme, mix, rgb
-from scenes.viewing import HALF, Pose, Viewing
-
-COLUMN = 0.3  # m wide
-EDGE = HALF - 0.12  # the columns' outer faces
-_WALL = EDGE - 0.14
-_FACING = (0, -1, 0)
-_FURNISHED_STOREYS = 12
-_INDOORS = 0.86  # of daylight
+from scenes.theme import Colour, Theme, mix
+from scenes.viewing import Pose, Viewing
 
 
-def floor_colour(viewing: Viewing, floor: int) -> Floats:
-    """As lit in the 3D view."""
-    if floor == 0:
-        return rgb(viewing.theme.paving)
-    colour = rgb(viewing.theme.concrete) * (1 if floor == len(viewing.elevations) - 1 else _INDOORS)
-    return lit(colour[None], np.array([[0.0, 0, 1]]), 1)[0]
+class Frame(Bodies):
+    line_weight, tall = 1.0, True
 
-
-class BuildingBuilder(Builder):
-    def __init__(self) -> None:
-        self.frame, self.storeys = Solid("floors"), Solid("columns and walls")
-        self._fittings = Solid("windows and furniture", line_weight=0.7)
-        self.solids = (self.frame, self.storeys, self._fittings)
-
-    def design(self) -> Hashable:
-        return tuple(self.viewing.elevations)
+    def __init__(self, group: str) -> None:
+        super().__init__(group)
+        self._washes = Node("storeys' colours", Order.MARKINGS)  # in the side view, between the columns
+        self.nodes += (self._washes,)
 
     def load(self, viewing: Viewing) -> None:
         super().load(viewing)
-        trajectory, floors = viewing.trajectory, viewing.trajectory.structure.floors
-        ductilities, colouring = trajectory.summary.storey_ductilities, viewing.view.colouring
+        run, floors = viewing.run, viewing.run.structure.floors
+        ductilities, colouring = run.summary.storey_ductilities, viewing.view.colouring
         self._damage: Floats | None = None
         self._scale: tuple[str, str, str] | None = None
         if colouring == "plain" or viewing.view.mode_shape:
             return
         if colouring == "damage" and ductilities:
             self._worst = max(2.0, float(np.ceil(max(ductilities))))
-            drifts = (
-                np.abs(trajectory.sway.link_drift(level)).max(axis=1) for level in range(floors.start, floors.stop)
-            )
+            drifts = (np.abs(run.sway.link_drift(level)).max(axis=1) for level in range(floors.start, floors.stop))
             self._damage = (
-                np.array([np.maximum.accumulate(drift) for drift in drifts])
-                / trajectory.structure.yield_drifts[floors, None]
+                np.array([np.maximum.accumulate(drift) for drift in drifts]) / run.structure.yield_drifts[floors, None]
             )
             self._scale = ("Ductility so far", "elastic", f"{self._worst:g}")
         else:
-            self._worst = max(
-                float(np.max(trajectory.summary.peak_storey_drifts_m / trajectory.structure.heights)), 1e-9
-            )
+            self._worst = max(float(np.max(run.summary.peak_storey_drifts_m / run.structure.heights)), 1e-9)
             self._scale = ("Storey drift", "0", f"{100 * self._worst:.2g}%")
 
+    def outline_colour(self) -> Colour:
+        """The smallest storeys of a tower would be all outline."""
+        theme = self.viewing.theme
+        return theme.outline if len(self.viewing.outline.elevations) <= 17 else mix(theme.outline, theme.frame, 0.6)
+
+    def painted(self, shape: Mesh, bodies: Sequence[Body], body_of: Indices) -> Mesh:
+        under_a_floor = (shape.normals[:, 2:] > 0) & (shape.points[:, 2:] < self.viewing.outline.elevations[-1] - 0.5)
+        return replace(shape, colours=np.where(under_a_floor, INDOORS * shape.colours, shape.colours))
+
     def build(self) -> None:
-        viewing, theme = self.viewing, self.viewing.theme
-        elevations, count = viewing.elevations, len(viewing.elevations) - 1
-        slabs, columns, walls, fittings = [], [], [], []
-        for storey, (foot, head) in enumerate(pairwise(elevations)):
-            slabs.append(_floor(theme, storey == count - 1).moved((0, 0, head)))
-            height = round(head - foot, 6)
-            posts, wall = _storey(theme, height, count)
-            columns.append(posts.moved((0, 0, foot)))
-            walls.append(wall.moved((0, 0, foot)))
-            fittings.append(_fittings(theme, height, count, min(storey, 1 + (storey + 1) % 2)).moved((0, 0, foot)))
-        structure = mesh.join(columns + walls)
-        # The smallest storeys of a tower would be all outline.
-        outline = theme.outline if count <= 16 else mix(theme.outline, theme.frame, 0.6)
-        for solid, shape, pen in (
-            (self.frame, mesh.join(slabs), outline),
-            (self.storeys, structure, outline),
-            (self._fittings, mesh.join(fittings), mix(theme.wall, theme.muted, 0.55)),
-        ):
-            solid.load(shape.widened(viewing.widening), outline=pen, skin=s_curve(viewing, shape))
-        self._storey_of_point = storey_of(viewing, structure.points[:, 2] + 0.01)
-        is_column = np.arange(len(structure.points)) < sum(len(part.points) for part in columns)
-        self._tint_share = np.where(is_column, 1.0, 0.55)[:, None]
+        super().build()
+        joint, inner = self.viewing.run.recording.carriers.index, self.viewing.outline.inner
+        spanning = np.array([body.span is not None for body in self.fixed_bodies])
+        self._storey_of = np.where(spanning, np.cumsum(spanning) - 1, -1)[self.fixed_body_of]
+        washes, joints, weights = [], [], []
+        for body in self.fixed_bodies:
+            if body.span:
+                levels = np.linspace(0, body.span.end[2], column_rows(self.viewing))
+                wash = mesh.upright((-inner, 0), (inner, 0), levels, "#ffffff", (0, 0, 0)).without_edges()
+                washes.append(wash.moved(body.position))
+                joints += [(joint(body.carrier), joint(body.span.carrier))] * len(wash.points)
+                weights.append(body.span.shares(wash.points))
+        self._washes.load(mesh.join(washes), skin=Skin(np.array(joints), np.concatenate(weights)))
 
     def show(self, pose: Pose) -> None:
-        for solid in self.solids:
-            solid.bend(pose.joints)
-            solid.show(pose.perspective, pose.ground, colours=self._tinted(pose) if solid is self.storeys else None)
-
-    def _tinted(self, pose: Pose) -> Floats | None:
+        super().show(pose)
+        self._washes.hide()
         if self._scale is None:
-            return None
-        trajectory = self.viewing.trajectory
+            return
+        theme, colours = self.viewing.theme, self.viewing.theme.severity(self._severities(pose))
+        tinted = np.where(self._storey_of[:, None] < 0, self.fixed.mesh.colours, colours[self._storey_of])
+        self.fixed.show(pose.perspective, pose.ground, colours=tinted)
+        self._washes.bend(pose.joints)
+        pale = np.repeat(mix(theme.paper, colours, 0.55), len(self._washes.points) // len(colours), axis=0)
+        self._washes.show(0, pose.ground, visible=pose.perspective < 0.2, colours=pale)
+
+    def _severities(self, pose: Pose) -> Floats:
+        run = self.viewing.run
         if self._damage is not None:
-            ductility = self._damage[:, round(pose.instant.time / trajectory.ground.dt)]
-            severity = np.where(ductility > 1, 0.25 + 0.75 * (ductility - 1) / (self._worst - 1), 0)
-        else:
-            links = np.diff(pose.instant.drifts, axis=0, prepend=0)[trajectory.structure.floors]
-            severity = np.hypot(*links.T) / trajectory.structure.heights / self._worst
-        return mix(
-            self.storeys.mesh.colours,
-            self.viewing.theme.severity(severity)[self._storey_of_point],
-            self._tint_share,
-        )
+            ductility = self._damage[:, round(pose.instant.time / run.ground.dt)]
+            return np.where(ductility > 1, 0.25 + 0.75 * (ductility - 1) / (self._worst - 1), 0)
+        links = np.diff(pose.instant.drifts, axis=0, prepend=0)[run.structure.floors]
+        return np.hypot(*links.T) / run.structure.heights / self._worst
 
     def legend(self, em: int) -> Image.Image | None:
         return _legend(self.viewing.theme, small_size(em), *self._scale) if self._scale else None
 
 
-@lru_cache(maxsize=8)
-def _floor(theme: Theme, is_roof: bool) -> Mesh:
-    """Its top is at height 0."""
-    whole, under = (-HALF, HALF), (-BEAM, -SLAB)
-    slab = mesh.box(whole, whole, (-SLAB, 0), theme.concrete)
-    if not is_roof:
-        slab = replace(slab, colours=slab.colours * np.where(slab.normals[:, 2:] > 0, _INDOORS, 1))
-    inner = EDGE - COLUMN
-    beams = [mesh.box((-EDGE, EDGE), (side * inner, side * EDGE), under, theme.frame) for side in (-1, 1)]
-    beams += [
-        mesh.box((side * inner, side * EDGE), (-inner, inner), under, theme.frame).without_edges() for side in (-1, 1)
-    ]
-    return mesh.join([slab, *beams])
+class Devices(Bodies):
+    line_weight, tall = 1.0, True
 
-
-@lru_cache(maxsize=16)
-def _storey(theme: Theme, height: float, storeys: int) -> tuple[Mesh, Mesh]:
-    """Its four columns, and its back wall."""
-    levels = column_levels(0, height, storeys)
-    spans = ((-EDGE, COLUMN - EDGE), (EDGE - COLUMN, EDGE))
-    columns = mesh.join(mesh.post(x, y, levels, theme.frame) for x in spans for y in spans)
-    # Less daylight reaches the top of the wall.
-    daylight = np.linspace(1, 0.93, len(levels))[:, None, None] * rgb(theme.wall)
-    wall = mesh.upright((COLUMN - EDGE, _WALL), (EDGE - COLUMN, _WALL), levels, daylight, _FACING)
-    return columns, wall.without_edges()
-
-
-@lru_cache(maxsize=32)
-def _fittings(theme: Theme, height: float, storeys: int, variant: int) -> Mesh:
-    """Variant 0 is the entrance, and 1 and 2 are offices."""
-    levels = column_levels(0, height, storeys)
-
-    def panel(left: float, right: float, low: float, high: float, colour: str) -> Mesh:
-        high = min(high, levels[-1] - 0.1)
-        rows = np.array([low, *levels[(levels > low) & (levels < high)], high])
-        sides = (-0.03,) if storeys > 30 else (-0.03, 0.03)
-        return mesh.join(
-            mesh.upright((left, _WALL + side), (right, _WALL + side), rows, colour, _FACING).unlit() for side in sides
-        )
-
-    sill = min(1.0, 0.3 * height)
-    parts = [panel(x, x + 1.15, sill, 2.5, theme.glass) for x in (-2.1, -0.575, 0.95)[: 3 if variant else 2]]
-    if not variant:
-        parts.append(panel(1.05, 2.0, 0, 2.1, theme.wood))
-    if storeys <= _FURNISHED_STOREYS and height > 2:
-        parts.append(_desk(theme).moved((1.2 if variant == 1 else -1.45, 1.9, 0)))
-        if variant:
-            x = -2.2 if variant == 1 else 1.6
-            parts.append(mesh.box((x, x + 0.6), (2.0, 2.5), (0, 0.9), mix(theme.wall, theme.muted, 0.35)))
-    return mesh.join(parts)
-
-
-def _desk(theme: Theme) -> Mesh:
-    metal = mix(theme.wall, theme.muted, 0.7)
-    parts = [mesh.box((-0.7, 0.7), (-0.35, 0.35), (0.69, 0.74), theme.wood)]
-    parts += [mesh.box((x, x + 0.05), (y, y + 0.05), (0, 0.69), metal) for x in (-0.66, 0.61) for y in (-0.32, 0.27)]
-    parts += [
-        mesh.box((-0.25, 0.25), (0.1, 0.14), (0.82, 1.12), metal),
-        mesh.box((-0.04, 0.04), (0.14, 0.18), (0.74, 0.9), metal),
-    ]
-    return mesh.join(parts)
+    def labels(self, pose: Pose) -> list[Label]:
+        viewing, labels = self.viewing, []
+        half, carried = viewing.outline.half_width, viewing.carried(pose)
+        for body in self.fixed_bodies:
+            if body.name.endswith("bearings"):
+                labels.append(
+                    Label(body.name, viewing.theme.muted, carried + np.array([-half - 0.8, -half, 0.6]), ((-1, 0.5),))
+                )
+            elif body.name in (attachment.name for attachment in viewing.run.structure.attachments):
+                above = np.array([*body.position[:2], viewing.world.areas["building"].bounds[1, 2]])
+                labels.append(Label(body.name, viewing.theme.muted, carried + above))
+        return labels
 
 
 @lru_cache(maxsize=4)

@@ -4,14 +4,15 @@ from collections.abc import Hashable
 
 import numpy as np
 
+from physics.rotations import rotation
 from physics.units import Floats
 from scenes.builders.builder import Builder
-from scenes.cameras.shot import ease
 from scenes.geometry import mesh
+from scenes.geometry.graph import Node, Order, Skin
 from scenes.geometry.mesh import Mesh
-from scenes.overlays.stickers import Label
-from scenes.solid import Order, Skin, Solid
+from scenes.geometry.shot import ease
 from scenes.text import words
+from scenes.text.labels import Label
 from scenes.theme import mix
 from scenes.viewing import Pose, Viewing
 
@@ -19,33 +20,38 @@ _SOIL_SHARE = 0.78  # of the section's depth; the rest is rock
 _FAR = 20_000.0
 
 
+def yard_depth(viewing: Viewing) -> float:
+    """From the building's middle to the yard's front edge, where the ground is shown in section."""
+    return float(-viewing.world.areas["yard"].bounds[0, 1])
+
+
 def front_edge(viewing: Viewing, perspective: float) -> float:
     """Where the land is cut off. The cut slides out of sight as the view gains depth, unless it shows soil."""
     if viewing.has_soil:
-        return -viewing.yard_depth
-    return -viewing.yard_depth - 2 * viewing.size * perspective**2 if perspective < 0.8 else -_FAR
+        return -yard_depth(viewing)
+    return -yard_depth(viewing) - 2 * viewing.scale * perspective**2 if perspective < 0.8 else -_FAR
 
 
-class EarthBuilder(Builder):
+class Earth(Builder):
     def __init__(self) -> None:
-        self._section = Solid("section", Order.SECTION)
-        self._hatching = Solid("hatching", Order.MARKINGS, line_weight=0.8)
-        self._ruler, self._pointer = Solid("ruler", Order.MARKINGS), Solid("pointer", Order.OVER)
-        self.solids = (self._section, self._hatching, self._ruler, self._pointer)
+        self._section = Node("section", Order.SECTION)
+        self._hatching = Node("hatching", Order.MARKINGS, line_weight=0.8)
+        self._ruler, self._pointer = Node("ruler", Order.MARKINGS), Node("pointer", Order.OVER)
+        self.nodes = (self._section, self._hatching, self._ruler, self._pointer)
 
     def design(self) -> Hashable:
-        return self.viewing.size, self.viewing.has_soil
+        return self.viewing.scale, self.viewing.has_soil
 
     @property
     def _tick(self) -> float:
-        return min((step for step in (1, 2, 5, 10, 20, 50) if step >= self.viewing.size / 18), default=100)
+        return min((step for step in (1, 2, 5, 10, 20, 50) if step >= self.viewing.scale / 18), default=100)
 
     def build(self) -> None:
         viewing, theme = self.viewing, self.viewing.theme
         deep = viewing.section_depth
         soil = deep * (_SOIL_SHARE if viewing.has_soil else 1)
         # In stretches, since one triangle from horizon to horizon would lose its depth to rounding.
-        outward = np.geomspace(viewing.size, _FAR, 12)
+        outward = np.geomspace(viewing.scale, _FAR, 12)
         along = np.outer([*-outward[::-1], *outward], (1, 0, 0))
         layers = [
             mesh.sheet([along + np.array([0, 0, z]) for z in levels], colour)
@@ -56,7 +62,7 @@ class EarthBuilder(Builder):
         # Soil shears most near the rock, like the first mode of the layer.
         weights = np.cos(np.pi / 2 * np.clip(-lines.points[:, 2] / soil, 0, 1))
         self._hatching.load(lines, skin=Skin(np.tile([0, 1], (len(weights), 1)), weights))
-        tick, long = self._tick, viewing.size * 0.017
+        tick, long = self._tick, viewing.scale * 0.017
         marks: list[list[tuple[float, float, float]]] = [
             [
                 (x * tick / 10, 0, 0),
@@ -70,7 +76,7 @@ class EarthBuilder(Builder):
         self._pointer.load(mesh.faces(corners, mix(theme.ground, theme.ink, 0.3)).unlit().without_edges())
 
     def _hatch(self, soil: float, deep: float) -> Mesh:
-        theme, size = self.viewing.theme, self.viewing.size
+        theme, size = self.viewing.theme, self.viewing.scale
         pale, spacing = mix(theme.soil, theme.ground, 0.55), size / 30
         places = np.arange(-260, 261)[:, None, None] * (spacing, 0, 0)
         parts = [mesh.segments([[(-300 * spacing, 0, z), (300 * spacing, 0, z)] for z in (0, -soil)], theme.ground)]
@@ -90,9 +96,9 @@ class EarthBuilder(Builder):
         viewing = self.viewing
         share = 0.0 if viewing.has_soil else ease(pose.perspective)
         place = np.array(
-            [0, -viewing.yard_depth + share * 1.1, -viewing.section_depth * (1 - share) + share * pose.ground[2]]
+            [0, -yard_depth(viewing) + share * 1.1, -viewing.section_depth * (1 - share) + share * pose.ground[2]]
         )
-        return place, mesh.rotation(0, -90 * share)
+        return place, rotation(0, -90 * share)
 
     def show(self, pose: Pose) -> None:
         viewing, perspective = self.viewing, pose.perspective
@@ -100,7 +106,7 @@ class EarthBuilder(Builder):
         visible = front > -_FAR
         # In 3D the rock goes down for ever, so that the land has no floating edge.
         points = self._section.mesh.points.copy()
-        points[len(points) // 2 : -len(points) // 4, 2] -= 30 * viewing.size * perspective**2
+        points[len(points) // 2 : -len(points) // 4, 2] -= 30 * viewing.scale * perspective**2
         self._section.reshape(points)
         self._section.show(perspective, (0, front, pose.ground[2]), visible=visible)
         self._hatching.bend(np.array([pose.instant.rock - pose.ground, (0, 0, 0)]) * (1, 0, 0))
@@ -133,17 +139,17 @@ class EarthBuilder(Builder):
                 Label(
                     moved,
                     theme.ground,
-                    place + turn @ (0, 0, -0.02 * viewing.size),
+                    place + turn @ (0, 0, -0.02 * viewing.scale),
                     ((0, -1), (1, -1)),
                     widest,
                 )
             )
-            end = place + turn @ (2 * self._tick, 0, -0.01 * viewing.size)
+            end = place + turn @ (2 * self._tick, 0, -0.01 * viewing.scale)
             labels.append(Label(f"fixed ruler, {4 * self._tick:g} m", theme.muted, end, ((1, -0.6),)))
         if viewing.has_soil:
-            soil = viewing.trajectory.scenario.soil
+            soil = viewing.run.scenario.soil
             text = f"soft soil, {soil.thickness:g} m (not to scale)"
             labels.append(
-                Label(text, theme.ground, np.array([0, -viewing.yard_depth, -0.4 * viewing.section_depth]), ((0, 0),))
+                Label(text, theme.ground, np.array([0, -yard_depth(viewing), -0.4 * viewing.section_depth]), ((0, 0),))
             )
         return labels

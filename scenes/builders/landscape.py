@@ -5,12 +5,11 @@ from collections.abc import Hashable
 import numpy as np
 
 from physics.units import Floats
-from scenes.builders.builder import Builder
-from scenes.builders.earth import front_edge
+from scenes.builders.builder import Builder, keep_out_of_the_closeup
+from scenes.builders.earth import front_edge, yard_depth
 from scenes.geometry import mesh
+from scenes.geometry.graph import Node, Order, Shadow
 from scenes.geometry.mesh import Mesh
-from scenes.shadows import Shadow
-from scenes.solid import Order, Solid
 from scenes.theme import Theme, mix, rgb
 from scenes.viewing import Pose
 
@@ -22,27 +21,28 @@ _TREES = ((-15, 7.5, 1.0), (-19, 12, 0.85), (-27, 8, 1.1), (5, 15, 0.9), (14.5, 
 _ROAD_WIDTH = 6.2  # m
 
 
-class LandscapeBuilder(Builder):
+class Landscape(Builder):
     def __init__(self) -> None:
-        self._sky, self._town = Solid("sky", Order.SKY), Solid("town", Order.SKYLINE)
-        self._land, self._trees = Solid("land", Order.LAND), Solid("trees")
-        self._road, self._dashes = Solid("road", Order.PAVING), Solid("road markings", Order.MARKINGS)
-        self.solids = (self._sky, self._town, self._land, self._road, self._dashes, self._trees)
+        self._sky, self._town = Node("sky", Order.SKY), Node("town", Order.SKYLINE)
+        self._land, self._trees = Node("land", Order.LAND), Node("trees")
+        self._road, self._dashes = Node("road", Order.PAVING), Node("road markings", Order.MARKINGS)
+        self.nodes = (self._sky, self._town, self._land, self._road, self._dashes, self._trees)
         self.shadows = (Shadow(self._trees, Order.LAND_SHADOW),)
-        self.distant = (self._town, self._road, self._dashes, self._trees, *self.shadows)
+        self.scenery = (self._town, self._road, self._dashes, self._trees, *self.shadows)
+        keep_out_of_the_closeup(*self.scenery)
         self._shown_for: object = None
 
     def design(self) -> Hashable:
-        return self.viewing.size, self.viewing.has_soil, self.viewing.widening
+        return self.viewing.scale, self.viewing.has_soil, self.viewing.outline.widening
 
     def build(self) -> None:
-        theme, size = self.viewing.theme, self.viewing.size
+        theme, size = self.viewing.theme, self.viewing.scale
         self._sky.load(_sky(theme))
         self._town.load(_town(theme, size))
         self._land.load(_land(theme, size))
-        for solid, shape in zip((self._road, self._dashes), _road(theme, size, self.viewing.yard_depth), strict=True):
-            solid.load(shape.unlit().without_edges())
-        wide = self.viewing.widening
+        for node, shape in zip((self._road, self._dashes), _road(theme, size, yard_depth(self.viewing)), strict=True):
+            node.load(shape.unlit().without_edges())
+        wide = self.viewing.outline.widening
         trees = (_tree(theme, height * wide**0.7).moved((wide * x, wide * y, 0)) for x, y, height in _TREES)
         self._trees.load(mesh.join(trees).without_edges())
         self._shown_for = None
@@ -52,16 +52,14 @@ class LandscapeBuilder(Builder):
         changed, self._shown_for = perspective != self._shown_for, perspective
         if changed:
             self._land.reshape(np.maximum(self._land.mesh.points, (-np.inf, front_edge(self.viewing, perspective), 0)))
-        for solid in (self._sky, self._town, self._land):
-            faded = mix(theme.paper, solid.mesh.colours, perspective) if perspective < 1 else None
-            solid.show(perspective, (0, 0, pose.ground[2]), visible=perspective > 0, colours=faded)
-        for solid in (self._road, self._dashes):
+        for node in (self._sky, self._town, self._land):
+            faded = mix(theme.paper, node.mesh.colours, perspective) if perspective < 1 else None
+            node.show(perspective, (0, 0, pose.ground[2]), visible=perspective > 0, colours=faded)
+        for node in (self._road, self._dashes):
             faded = (
-                mix(self._land_colour(perspective), solid.mesh.colours, 5 * perspective - 4)
-                if perspective < 1
-                else None
+                mix(self._land_colour(perspective), node.mesh.colours, 5 * perspective - 4) if perspective < 1 else None
             )
-            solid.show(perspective, pose.ground, visible=perspective > 0.8 and not self.viewing.has_soil, colours=faded)
+            node.show(perspective, pose.ground, visible=perspective > 0.8 and not self.viewing.has_soil, colours=faded)
         grown = np.clip(2 * perspective - 1, 0.01, 1)
         self._trees.show(perspective, pose.ground, np.diag([1, 1, grown]), visible=perspective > 0.5)
         self.shadows[0].show(perspective, self._land_colour(perspective), pose.ground[2])
@@ -88,7 +86,7 @@ def _land(theme: Theme, size: float) -> Mesh:
     return mesh.sheet(_rings(radii, 0 * radii), colours).without_edges()
 
 
-def _road(theme: Theme, size: float, yard_depth: float) -> tuple[Mesh, Mesh]:
+def _road(theme: Theme, size: float, kerb_at: float) -> tuple[Mesh, Mesh]:
     """It passes the yard, and pales with the land; and its markings."""
     reach = size * np.array([-24, -11, -6, -3.5, -1, 1, 3.5, 6, 11, 24])
     haze = np.interp(np.abs(reach) / size, (3.5, 6, 11, 24), (0, 0.2, 0.45, 0.7))[:, None]
@@ -97,7 +95,7 @@ def _road(theme: Theme, size: float, yard_depth: float) -> tuple[Mesh, Mesh]:
     def strip(near: float, far: float, colour: Floats) -> Mesh:
         return mesh.sheet([[(x, y, 0) for x in reach] for y in (near, far)], mix(colour, theme.horizon, haze))
 
-    near, far = -yard_depth - _ROAD_WIDTH, -yard_depth
+    near, far = -kerb_at - _ROAD_WIDTH, -kerb_at
     middle, kerb = (near + far) / 2, mix(theme.paving, theme.concrete, 0.7)
     dash = np.array([(0, -0.06, 0), (1.6, -0.06, 0), (1.6, 0.06, 0), (0, 0.06, 0)])
     dashes = mesh.faces([dash + np.array([x, middle, 0]) for x in np.arange(-60, 60, 4)], kerb)

@@ -1,99 +1,23 @@
 """The named cameras. Each gives the shot for one pose, in the side view or in 3D."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from dataclasses import replace
 
 import numpy as np
 
-from physics.recording.path import Contact
-from physics.units import Floats
-from scenes.cameras.shot import Box, Shot, ease
-from scenes.geometry.mesh import rotation
-from scenes.viewing import Pose, Viewing
+from physics.rotations import rotation
+from scenes.cameras.framing import OVERVIEW, SIDE, Viewfinder
+from scenes.geometry.shot import Shot, ease
+from scenes.view import Orbit, Pan
+from scenes.viewing import Pose, RobotPose
 
-_SIDE = Shot((0, 0, 0), 1)
-OVERVIEW = Shot((0, 0, 0), 1, azimuth=15, elevation=12, lens=32)
+Camera = Callable[[Viewfinder, Pose, bool], Shot]
+_LOWEST, _HIGHEST = 1.0, 89.5  # degrees of elevation: never under the ground, and never past the vertical
 _ORBIT_SPEED = 9.0  # degrees a second of film
 
 
-@dataclass(frozen=True)
-class Schedule:
-    """The stretch of a run that is being shown, and how fast. Moving cameras pace themselves by it."""
-
-    start: float
-    end: float
-    speed: float = 1.0
-
-
-@dataclass(frozen=True)
-class Viewfinder:
-    """What the cameras of one picture have to go by."""
-
-    viewing: Viewing
-    subjects: Floats  # points to keep in sight
-    aspect: float
-    margins: Box  # the part of the picture that they may fill
-    inset: Box | None  # a part that they must stay out of
-    schedule: Schedule
-
-    def framing(self, direction: Shot) -> Shot:
-        viewing = self.viewing
-        below = viewing.section_depth if viewing.has_soil or not direction.lens else 0
-        points = np.vstack([self.subjects, [(x, -viewing.half - 1.4, -below) for x in (-2, 2)]])
-        return _framing(direction, points.round(3).tobytes(), self.aspect, self.margins, self.inset)
-
-    @cached_property
-    def row(self) -> Floats:
-        """Points round every robot of a line-up, for as long as it stays near its start."""
-        points = []
-        for own in (self.viewing, *self.viewing.beside):
-            path, size = own.trajectory.robot.position.clip(-1, 1), own.robot_size / 2
-            for x, y, _ in (path.min(axis=0) - size, path.max(axis=0) + size):
-                points += [own.home + np.array([x, y, z]) for z in (-0.1, own.robot_height)]
-        return np.round(points, 3)
-
-    @cached_property
-    def climax(self) -> float:
-        """The middle of the largest slip on the schedule, or failing that the time of the largest drift."""
-        trajectory = self.viewing.trajectory
-        first, last = np.minimum(
-            np.searchsorted(trajectory.time, [self.schedule.start, self.schedule.end]),
-            len(trajectory.time) - 1,
-        )
-        travelled = trajectory.robot.signals["slip_distance"].values
-        slips = [
-            (max(start - 1, first), min(end - 1, last))
-            for contact, start, end in trajectory.robot.episodes()
-            if contact is not Contact.GRIPPING and start <= last and end > first
-        ]
-        if slips:
-            start, end = max(slips, key=lambda slip: travelled[slip[1]] - travelled[slip[0]])
-            return float(trajectory.time[start] + trajectory.time[end]) / 2
-        return float(trajectory.time[first + np.hypot(*trajectory.roof_drift[first : last + 1].T).argmax()])
-
-
-@lru_cache(maxsize=64)
-def _framing(direction: Shot, packed_points: bytes, aspect: float, margins: Box, inset: Box | None) -> Shot:
-    points = np.frombuffer(packed_points).reshape(-1, 3)
-    if inset is None:
-        return direction.fitted(points, aspect, margins)
-    left, bottom, right, top = margins
-    # Give way to the inset sideways or downwards, whichever leaves the subject larger.
-    beside, under = min(right, inset[0] - 0.02), min(top, max(inset[1] - 0.02, bottom + 0.2))
-    shots = []
-    for far_right, far_top in ((beside, top), (right, under)):
-        for share in np.linspace(0, 1, 5):
-            box = (left, bottom, right + (far_right - right) * share, top + (far_top - top) * share)
-            shot = direction.fitted(points, aspect, box)
-            if not (shot.project(points, aspect) > inset[:2]).all(axis=1).any():
-                break
-        shots.append(shot)
-    return min(shots, key=lambda shot: shot.extent)
-
-
 def _overview(finder: Viewfinder, _pose: Pose, flat: bool) -> Shot:
-    return finder.framing(_SIDE if flat else OVERVIEW)
+    return finder.framing(SIDE if flat else OVERVIEW)
 
 
 def _front(finder: Viewfinder, _pose: Pose, _flat: bool) -> Shot:
@@ -104,84 +28,80 @@ def _top(finder: Viewfinder, _pose: Pose, _flat: bool) -> Shot:
     return finder.framing(replace(OVERVIEW, azimuth=0, elevation=89, lens=14))
 
 
-def near_robot(viewing: Viewing, pose: Pose, aspect: float, flat: bool, room: float) -> Shot:
+def near_robot(robot: RobotPose, aspect: float, flat: bool, room: float) -> Shot:
     """Rides with the floor, so that the robot is seen to slide on it, and follows once the robot strays far."""
-    size, height = viewing.robot_size, viewing.robot_height
-    leash = 0.35 * size
+    size, height, station = robot.run.robot.size, robot.run.robot.height, robot.run.station
     # The lean of a rocking robot is followed gently, and a toppled one is kept whole in the picture.
-    up = pose.robot_turn[:, 2] * (1, 1, 0) * (viewing.presenter.corners() is not None)
-    middle = pose.foot + 0.5 * viewing.robot_height * up * (up @ up)
-    slip = (middle - pose.home) @ viewing.surface
-    aim = (
-        middle
-        - viewing.surface @ (leash * np.tanh(slip / leash) * (1, 1, 0))
-        + (0, 0, max(0.36 * height, 0.5 * height - 0.12))
-    )
+    up = np.zeros(3) if robot.presenter.corners() is None else robot.turn[:, 2] * (1, 1, 0)
+    middle, leash = robot.foot + 0.5 * height * up * (up @ up), 0.35 * size
+    slip = (middle - robot.home) @ station.surface
+    aim = middle - station.surface @ (leash * np.tanh(slip / leash) * (1, 1, 0))
+    aim[2] += max(0.36 * height, 0.5 * height - 0.12)
     extent = room * max(min(1.55 * height, 1.15 * height + 0.3), 2.2 * size / aspect, 0.8 * size)
     if flat:
         return Shot(tuple(aim), extent)
-    elevation = 16 if viewing.presenter.shows_forces else 24
-    return Shot(tuple(aim), 1.1 * extent, azimuth=-16 if viewing.on_slope else 30, elevation=elevation, lens=34)
+    azimuth = 30 if station.slope_deg is None else -16
+    return Shot(tuple(aim), 1.1 * extent, azimuth, robot.presenter.elevation, lens=34)
 
 
-def _follow(finder: Viewfinder, pose: Pose, flat: bool) -> Shot:
-    if finder.viewing.trajectory.rescue:
-        return _chase(finder, pose, flat)
-    if finder.viewing.beside:
-        return _whole_row(finder, pose, flat)
-    return near_robot(finder.viewing, pose, finder.aspect, flat, finder.viewing.presenter.room)
+def _near(finder: Viewfinder, pose: Pose, flat: bool) -> Shot:
+    return near_robot(pose.robots[0], finder.aspect, flat, pose.robots[0].presenter.room)
 
 
 def _whole_row(finder: Viewfinder, pose: Pose, flat: bool) -> Shot:
     """Rides with the floor of a line-up, and leaves its top left to the table."""
-    viewing, (left, bottom, right, top) = finder.viewing, finder.margins
-    direction = _SIDE if flat else replace(OVERVIEW, azimuth=8, elevation=24)
-    shot = _framing(direction, finder.row.tobytes(), finder.aspect, (left + 0.1, bottom, right, top - 0.25), None)
-    return replace(shot, aim=tuple(shot.aim + pose.home - viewing.home))
+    robot, (left, bottom, right, top) = pose.robots[0], finder.margins
+    direction = SIDE if flat else replace(OVERVIEW, azimuth=8, elevation=24)
+    shot = finder.fitted(direction, finder.row, (left + 0.1, bottom, right, top - 0.25), None)
+    return replace(shot, aim=tuple(shot.aim + robot.home - robot.run.station.home))
 
 
 def _chase(finder: Viewfinder, pose: Pose, flat: bool) -> Shot:
-    """Looks ahead of a robot on a rescue. It turns with one that is driven by hand, so that left stays left."""
-    viewing = finder.viewing
-    extent = viewing.robot_size * max(3.1, 4.6 / finder.aspect)
-    by_hand = viewing.trajectory.scenario.mission.inputs is not None and not flat
-    yaw = np.degrees(np.arctan2(pose.robot_turn[1, 0], pose.robot_turn[0, 0])) if by_hand else 0.0
-    aim = pose.robot - 0.6 * pose.ground + rotation(2, yaw) @ (0.2 * extent, 0, 0.17 * extent)
-    if flat:
-        return Shot(tuple(aim), extent)
-    if by_hand:
-        return Shot(tuple(aim), extent, azimuth=yaw - 84, elevation=19, lens=42)
-    arriving = ease(1 - pose.instant.signals["to_go"] / 3.5)  # from the side, the robot does not hide the survivor
-    return Shot(tuple(aim), extent, azimuth=-54 + 40 * arriving, elevation=14, lens=42)
+    """Looks ahead of a robot that drives itself. From the side, at the end, the robot does not hide the survivor."""
+    shot, arriving = _ahead(finder, pose, 0), ease(1 - pose.robots[0].state.signals["to_go"] / 3.5)
+    return shot if flat else replace(shot, azimuth=-54 + 40 * arriving, elevation=14, lens=42)
+
+
+def _behind(finder: Viewfinder, pose: Pose, flat: bool) -> Shot:
+    """Turns with a robot that is driven by hand, so that left stays left."""
+    yaw = 0.0 if flat else float(np.degrees(np.arctan2(*pose.robots[0].turn[1::-1, 0])))
+    shot = _ahead(finder, pose, yaw)
+    return shot if flat else replace(shot, azimuth=yaw - 84, elevation=19, lens=42)
+
+
+def _ahead(finder: Viewfinder, pose: Pose, yaw: float) -> Shot:
+    robot = pose.robots[0]
+    extent = robot.run.robot.size * max(3.1, 4.6 / finder.aspect)
+    return Shot(tuple(robot.position - 0.6 * pose.ground + rotation(2, yaw) @ (0.2 * extent, 0, 0.17 * extent)), extent)
+
+
+_WAYS_TO_FOLLOW: dict[str, Camera] = {"near": _near, "row": _whole_row, "chase": _chase, "behind": _behind}
+
+
+def _follow(finder: Viewfinder, pose: Pose, flat: bool) -> Shot:
+    return (_WAYS_TO_FOLLOW[finder.viewing.subject.follow] if pose.robots else _overview)(finder, pose, flat)
 
 
 def _rubble(finder: Viewfinder, pose: Pose, flat: bool) -> Shot:
-    """Loose rubble, or failing that the whole site."""
-    viewing = finder.viewing
-    if not viewing.trajectory.debris:
+    """Loose rubble, or failing that everything."""
+    if (area := finder.viewing.world.areas.get("rubble")) is None:
         return _overview(finder, pose, flat)
-    points = viewing.site_corners * (1, 0.6, 1) - (0, 0, 0.03 * viewing.site[1, 0] * flat)
-    points = np.vstack([points, viewing.site_corners[1::2] * (1, 0, 1)])
-    direction = _SIDE if flat else replace(OVERVIEW, azimuth=-24, elevation=17)
-    return _framing(direction, points.round(3).tobytes(), finder.aspect, finder.margins, finder.inset)
+    below = 0.03 * area.bounds[1, 0] if flat else 0.0
+    points = np.vstack([area.corners * (1, 0.6, 1) - (0, 0, below), area.corners[1::2] * (1, 0, 1)])
+    direction = SIDE if flat else replace(OVERVIEW, azimuth=-24, elevation=17)
+    return finder.fitted(direction, points, finder.margins, finder.inset)
 
 
-def _eye(finder: Viewfinder, pose: Pose, _flat: bool) -> Shot:
-    viewing = finder.viewing
-    signals, turn = (
-        pose.instant.signals,
-        np.eye(3) if viewing.presenter.pivot else pose.robot_turn,
-    )  # rolling, it would reel
-    lens = pose.foot + turn @ viewing.presenter.eye(signals)
-    x, y, z = turn @ rotation(1, 10 + signals.get("camera_x", 0))[:, 0]
-    shot = Shot(
-        (0, 0, 0),
-        min(5.0, 6 * viewing.robot_size),
-        np.degrees(np.arctan2(y, x)) - 90,
-        -np.degrees(np.arcsin(np.clip(z, -1, 1))),
-        lens=62,
-    )
-    return replace(shot, aim=tuple(lens - shot.distance * shot.axes[2]))
+def _eye(finder: Viewfinder, pose: Pose, flat: bool) -> Shot:
+    if not pose.robots:
+        return _overview(finder, pose, flat)
+    robot = pose.robots[0]
+    turn = np.eye(3) if robot.run.robot.pivot else robot.turn  # rolling, it would reel
+    place, dip = robot.presenter.eye(robot.state.signals)
+    x, y, z = turn @ rotation(1, dip)[:, 0]
+    azimuth, elevation = np.degrees([np.arctan2(y, x), -np.arcsin(np.clip(z, -1, 1))])
+    shot = Shot((0, 0, 0), min(5.0, 6 * robot.run.robot.size), azimuth - 90, elevation, lens=62)
+    return replace(shot, aim=tuple(robot.foot + turn @ place - shot.distance * shot.axes[2]))
 
 
 def _orbit(finder: Viewfinder, pose: Pose, _flat: bool) -> Shot:
@@ -211,7 +131,7 @@ def _cinematic(finder: Viewfinder, pose: Pose, flat: bool) -> Shot:
     return shot if flat else replace(shot, azimuth=shot.azimuth + 16 * ((time - start) / span - 0.5))
 
 
-CAMERAS: dict[str, Callable[[Viewfinder, Pose, bool], Shot]] = {
+CAMERAS: dict[str, Camera] = {
     "overview": _overview,
     "front": _front,
     "top": _top,
@@ -223,9 +143,18 @@ CAMERAS: dict[str, Callable[[Viewfinder, Pose, bool], Shot]] = {
 }
 
 
+def _adjusted(shot: Shot, by: Pan) -> Shot:
+    if not isinstance(by, Orbit):
+        return replace(shot, aim=tuple(np.add(shot.aim, (by.x, 0, by.z))), extent=shot.extent / by.zoom)
+    aim = np.add(shot.aim, (by.x, by.y, by.z))
+    aim[2] = max(aim[2], min(shot.aim[2], 0.1))
+    elevation = min(max(shot.elevation + by.tilt, min(shot.elevation, _LOWEST)), _HIGHEST)
+    return Shot(tuple(aim), shot.extent / by.zoom, shot.azimuth + by.turn, elevation, shot.lens)
+
+
 def shot_for(finder: Viewfinder, pose: Pose) -> Shot:
     """The side view's shot, the 3D view's, or one on the way between them."""
     view = finder.viewing.view
-    flat = CAMERAS[view.side_camera](finder, pose, True).adjusted(view.pan) if pose.perspective < 1 else None
-    deep = CAMERAS[view.camera](finder, pose, False).adjusted(view.orbit) if pose.perspective > 0 else None
-    return flat.blended(deep, pose.perspective) if flat and deep else flat or deep or _SIDE
+    flat = _adjusted(CAMERAS[view.side_camera](finder, pose, True), view.pan) if pose.perspective < 1 else None
+    deep = _adjusted(CAMERAS[view.camera](finder, pose, False), view.orbit) if pose.perspective > 0 else None
+    return flat.blended(deep, pose.perspective) if flat and deep else flat or deep or SIDE

@@ -127,6 +127,10 @@ class Chart:
         """Whether its labels go in a key above it. A time history is always crowded."""
         return self.crowded or self.in_time
 
+    def lasting(self, duration: float) -> Self:
+        """With room for the rest of a run that is still going on."""
+        return replace(self, x=replace(self.x, high=max(self.x.high, duration))) if self.in_time else self
+
     def compared_with(self, other: "Chart", name: str) -> Self:
         """With the other run's main marks as ghosts, on scales that hold both. Unlike charts do not mix."""
         if self.quantities != other.quantities:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from physics.rubble.collapse import LAWS, published_runout
-from physics.trajectory import Trajectory
+from physics.run.trajectory import Trajectory
 from scenes.charts.chart import Band, Chart, Curve, Dot, Mark, Plot, Scale, absent, reach
 from scenes.charts.histories import clock
 
@@ -11,15 +11,16 @@ _NO_COLUMN = "no column collapses"
 
 
 def runout(run: Trajectory) -> Chart:
-    if not (collapse := run.collapse):
+    if (own := run.summary.runout_ratio) is None:
         return absent("Runout", _NO_COLUMN)
-    aspects, own = np.linspace(0, max(6, 1.15 * collapse.aspect), 80), collapse.runout / collapse.half_width
+    aspect = run.recording.results["column.aspect"]
+    aspects = np.linspace(0, max(6, 1.15 * aspect), 80)
     laws = {name: published_runout(law, aspects) for name, law in LAWS[run.scenario.rubble.column.setting].items()}
     first, *_, last = (*laws.values(), *laws.values())
     marks: tuple[Mark, ...] = (
         Band("muted", aspects, first, last),
         *(Curve("muted", aspects, values, name, 0.9, dashed=True) for name, values in laws.items()),
-        Dot("robot", collapse.aspect, own, f"this run: {own:.2f}", main=True),
+        Dot("robot", aspect, own, f"this run: {own:.2f}", main=True),
     )
     return Chart(
         "Runout, and the laws for dry grains",
@@ -29,12 +30,10 @@ def runout(run: Trajectory) -> Chart:
 
 
 def front(run: Trajectory) -> Chart:
-    if not (run.collapse and run.debris) or run.rescue:
+    if "column.front" not in run.recording.signals:
         return absent("Front and energy", _NO_COLUMN)
-    gained, kinetic = (
-        np.interp(run.time, run.debris.times, values)
-        for values in (run.collapse.fronts - run.collapse.fronts[0], run.collapse.kinetic)
-    )
+    fronts, kinetic = (run.recording.signal(f"column.{name}").at(run.time) for name in ("front", "kinetic_energy"))
+    gained = fronts - fronts[0]
     plots = (
         Plot(
             Scale("Runout", "m", 0, reach(gained, least=0.01)), (Curve("robot", run.time, gained, "front", main=True),)
@@ -49,16 +48,13 @@ def front(run: Trajectory) -> Chart:
 
 def deposit(run: Trajectory) -> Chart:
     """In section through the middle."""
-    debris, collapse = run.debris, run.collapse
-    if not (debris and collapse):
+    if "column.deposit" not in run.recording.profiles:
         return absent("Deposit", _NO_COLUMN)
-    size = run.scenario.rubble.column.diameter
-    x, across = np.arange(-debris.reach, debris.reach, size / 2), size * np.linspace(-1.5, 1.5, 7)
-    heights = debris.pile.moved(debris.poses[-1]).heights(x, across).max(axis=1)
-    half, top = collapse.half_width, collapse.aspect * collapse.half_width
+    (x, heights), half = run.recording.profiles["column.deposit"], run.scenario.rubble.column.half_width
+    top = run.recording.results["column.aspect"] * half
     marks = (
         Band("ground", x, 0, heights, opacity=0.3),
         Curve("muted", half * np.array([-1, -1, 1, 1]), top * np.array([0, 1, 1, 0]), "column", 0.8, dashed=True),
-        Curve("ground", x, heights, f"toe {collapse.toe_deg:.0f}°", main=True),
+        Curve("ground", x, heights, f"toe {run.summary.toe_angle_deg:.0f}°", main=True),
     )
     return Chart("Deposit", Scale("x", "m", x[0], x[-1]), (Plot(Scale("Height", "m", 0, 1.2 * top), marks),))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from physics.trajectory import Trajectory
+from physics.run.trajectory import Trajectory
 from physics.units import GRAVITY, Floats
 from scenes.charts.chart import TIME, Band, Chart, Curve, Mark, Plot, Scale, reach, spanning
 
@@ -42,7 +42,7 @@ def history(run: Trajectory, title: str, name: str, unit: str, *curves: tuple[st
 
 def drift(run: Trajectory) -> Chart:
     direction = main_direction(run.roof_drift)
-    roof, ground = run.roof_drift @ direction, run.ground_displacement[:, :2] @ direction
+    roof, ground = run.roof_drift @ direction, run.response.ground_displacement[:, :2] @ direction
     top = reach(roof, ground, least=1e-5)
     marks = (
         Curve("roof", run.time, roof, "roof drift", main=True),
@@ -78,7 +78,7 @@ def grip(run: Trajectory) -> Chart:
 
 def energy(run: Trajectory) -> Chart:
     """Stacked, so that the layers meet the input's line when the balance closes."""
-    parts = run.site.energy
+    parts = run.response.energy
     layers = [("roof", "kinetic", parts.kinetic), ("robot", "strain", parts.strain)]
     layers.append(("limit", "damped", parts.damped))
     if parts.hysteretic.any():

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from physics.robots.robot import Robot
-from physics.trajectory import Trajectory
+from physics.run.trajectory import Trajectory
 from physics.units import Floats
 from scenes.charts.chart import Chart, Curve, Dot, Mark, Plot, Scale, absent, level, spanning, upright
 from scenes.charts.histories import history

@@ -1,6 +1,6 @@
 """The robot's path from above."""
 
-from physics.trajectory import Trajectory
+from physics.run.trajectory import Trajectory
 from scenes.charts.chart import Chart, Curve, Dot, Mark, Plot, spanning
 
 _MOST_POINTS = 3000
@@ -11,7 +11,7 @@ def plan(run: Trajectory, *marks: Curve | Dot, title: str = "Path from above") -
     x, y = run.robot.position[:: len(run.time) // _MOST_POINTS + 1, :2].T
 
     def now(time: float) -> tuple[Mark, ...]:
-        return (Dot("ink", *run.at(time).position[:2]),)
+        return (Dot("ink", *run.robot.at(time).position[:2]),)
 
     path = Curve("robot", x, y, "robot" * bool(marks), 1.2, main=True)
     along, across = (

@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from physics.building.parameters import TunedMass
 from physics.building.structure import assemble
 from physics.ground.shaking import GROUND_KINDS
 from physics.ground.spectrum import peak_displacements
-from physics.trajectory import Trajectory
+from physics.run.trajectory import Trajectory
 from physics.units import GRAVITY, Floats
 from scenes.charts.chart import Chart, Curve, Dot, Mark, Plot, Scale, reach, upright
 from scenes.charts.histories import along, main_direction
@@ -42,8 +41,8 @@ def resonance(run: Trajectory) -> Chart:
     top = min(reach(*(curve.y for curve in curves), least=2, room=1.18), _TALLEST_PEAK)
 
     without: tuple[Mark, ...] = ()
-    if structure.has_tuned_mass:
-        bare = assemble(scenario.building, scenario.isolator, TunedMass())
+    if structure.attachments:
+        bare = assemble(scenario.building, scenario.isolator)
         around, first = np.union1d(frequencies, 1 / bare.periods), 1 / bare.periods[:1]
         tallest = float(bare.resonance(first)[0])
         top = min(max(top, 1.18 * tallest), 1.8 * top)  # the whole of that peak would flatten the split one
@@ -73,18 +72,18 @@ def spectrum(run: Trajectory) -> Chart:
     damping, direction = run.scenario.building.damping, main_direction(run.roof_drift)
     first = float(run.structure.periods[0])
     low, high = min(0.05, first / 1.5), max(5.0, 1.5 * first)
-    count = int(np.clip(_SPECTRUM_WORK / len(run.surface.acceleration), 30, 140))
+    count = int(np.clip(_SPECTRUM_WORK / len(run.response.surface.acceleration), 30, 140))
     periods = np.union1d(np.geomspace(low, high, count), run.structure.periods[:3].clip(low))
 
     def accelerations(ground: Floats, dt: float) -> Floats:
         omegas = 2 * np.pi / periods
         return omegas**2 * peak_displacements(ground[:, :2] @ direction, dt, omegas, damping) / GRAVITY
 
-    soil = run.rock is not run.surface
-    surface = accelerations(run.surface.acceleration, run.surface.dt)
+    soil = run.response.rock is not run.response.surface
+    surface = accelerations(run.response.surface.acceleration, run.response.surface.dt)
     curves = [Curve("ground", periods, surface, "on the soil" * soil, 1.2, main=True)]
     if soil:
-        rock = accelerations(run.rock.acceleration, run.rock.dt)
+        rock = accelerations(run.response.rock.acceleration, run.response.rock.dt)
         curves.append(Curve("muted", periods, rock, "on rock", 0.8, dashed=True))
     height = float(np.interp(first, periods, surface))
     marks: list[Mark] = [*curves, upright("roof", first)]

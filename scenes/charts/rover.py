@@ -5,7 +5,7 @@ import numpy as np
 from physics.recording.path import LEAST_ROCKING
 from physics.robots.rover.body import friction_to_rock, lifting_acceleration
 from physics.robots.rover.climbing import highest_place, starting_place, way_gained
-from physics.trajectory import Trajectory
+from physics.run.trajectory import Trajectory
 from scenes.charts.chart import Band, Chart, Curve, Dot, Mark, Note, Plot, Scale, reach
 from scenes.charts.histories import along, clock, main_direction, pair
 

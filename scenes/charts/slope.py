@@ -3,7 +3,7 @@
 import numpy as np
 
 from physics.robots.rover.climbing import grip_limit_deg, shaken
-from physics.trajectory import Trajectory
+from physics.run.trajectory import Trajectory
 from scenes.charts.chart import Band, Chart, Curve, Dot, Mark, Plot, Scale, level
 from scenes.text import words
 
@@ -13,8 +13,8 @@ def slope(run: Trajectory) -> Chart:
     frictions = np.linspace(0, max(1.5, 1.1 * friction), 120)
     grip = grip_limit_deg(run.rover, frictions)
     limit = np.minimum(grip, min(climb.tipping_deg, climb.motor_deg))
-    in_quake = shaken(climb, run.site.leans)
-    quake_limit = np.minimum(run.site.leans.grip_limit_deg(grip), min(in_quake.tipping_deg, in_quake.motor_deg))
+    in_quake = shaken(climb, run.response.leans)
+    quake_limit = np.minimum(run.response.leans.grip_limit_deg(grip), min(in_quake.tipping_deg, in_quake.motor_deg))
     marks: tuple[Mark, ...] = (
         Band("limit", frictions, 0, limit),
         Band("limit", frictions, 0, quake_limit),

@@ -3,8 +3,8 @@
 import numpy as np
 
 from physics.robots.sliding import friction_needed
+from physics.run.trajectory import Trajectory
 from physics.scenario import robot_floor
-from physics.trajectory import Trajectory
 from physics.units import Floats
 from scenes.charts.chart import EVERYWHERE, Band, Chart, Curve, Dot, Mark, Plot, Scale, reach, upright
 

@@ -3,11 +3,11 @@
 import numpy as np
 
 from physics.units import Floats
-from scenes.cameras.shot import Shot
 from scenes.charts.axis import Axis
 from scenes.charts.cells import borders, cell_colours, shares_of
 from scenes.charts.chart import Cells, Chart, Dot, Note
 from scenes.charts.painter import Painter
+from scenes.geometry.shot import Shot
 from scenes.text.lettering import Rectangle, overlap, shortened, width_of
 
 _HEIGHT = 0.6  # of its sides

@@ -21,6 +21,15 @@ class Mesh:
     colours: Floats  # (points, 3) from 0 to 1
     triangles: Indices  # (triangles, 3)
     edges: Indices  # (edges, 2): drawn as lines
+    uvs: Floats | None = None  # (points, 2), of a mesh that carries a picture
+
+    @property
+    def texture_coordinates(self) -> Floats:
+        """Its own, or else each point's place in metres as seen along the axis that its face is nearest to."""
+        if self.uvs is not None:
+            return self.uvs
+        across = np.array([(1, 2), (0, 2), (0, 1)])[np.abs(self.normals).argmax(axis=1)]
+        return np.take_along_axis(self.points, across, axis=1)
 
     def moved(self, offset: ArrayLike) -> Self:
         return replace(self, points=self.points + np.asarray(offset))
@@ -34,6 +43,11 @@ class Mesh:
     def widened_along_x(self, factor: float) -> Self:
         return replace(self, points=self.points * (factor, 1, 1))
 
+    def subset(self, points: Indices) -> "Mesh":
+        """Those points alone, with nothing between them."""
+        uvs = None if self.uvs is None else self.uvs[points]
+        return Mesh(self.points[points], self.normals[points], self.colours[points], _NO_TRIANGLES, _NO_EDGES, uvs)
+
     def without_edges(self) -> Self:
         return replace(self, edges=_NO_EDGES)
 
@@ -46,6 +60,7 @@ EMPTY = Mesh(np.zeros((0, 3)), np.zeros((0, 3)), np.zeros((0, 3)), _NO_TRIANGLES
 
 
 def join(parts: Iterable[Mesh]) -> Mesh:
+    """The result has no texture coordinates of its own."""
     meshes = [EMPTY, *parts]
     starts = np.cumsum([0, *(len(mesh.points) for mesh in meshes[:-1])])
     return Mesh(
@@ -55,20 +70,6 @@ def join(parts: Iterable[Mesh]) -> Mesh:
         np.concatenate([mesh.triangles + start for mesh, start in zip(meshes, starts, strict=True)]),
         np.concatenate([mesh.edges + start for mesh, start in zip(meshes, starts, strict=True)]),
     )
-
-
-def rotation(axis: int, degrees: float) -> Floats:
-    """Anticlockwise about x, y or z (0, 1 or 2)."""
-    cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
-    first, second = (axis + 1) % 3, (axis + 2) % 3
-    matrix = np.eye(3)
-    matrix[first, first], matrix[first, second], matrix[second, first], matrix[second, second] = (
-        cos,
-        -sin,
-        sin,
-        cos,
-    )
-    return matrix
 
 
 def _coloured(points: Floats, normals: Floats, colour: Colour, triangles: Indices, edges: Indices) -> Mesh:

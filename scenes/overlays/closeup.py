@@ -1,20 +1,19 @@
 """The inset that shows the robot from near by, with a gauge of the demand against the friction limit."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
 from PIL import Image, ImageDraw
-from vtkmodules.vtkRenderingCore import vtkActor, vtkRenderer
 
 from scenes.cameras.named import near_robot
-from scenes.cameras.shot import Box
-from scenes.lens import aim_camera, background_of
+from scenes.geometry.shot import Box, Shot
 from scenes.overlays.friction_circle import friction_circle
-from scenes.overlays.stickers import Sticker
 from scenes.text import words
+from scenes.text.labels import Sticker
 from scenes.text.lettering import line_height, small_size, tag, width_of, write
 from scenes.theme import Theme, hex_of, mix
-from scenes.viewing import Pose, Viewing
+from scenes.viewing import Pose, RobotPose, Viewing
 
 
 def inset_box(size: tuple[int, int], em: int) -> Box | None:
@@ -31,56 +30,40 @@ def _gauge_height(em: int) -> int:
     return round(2.7 * em)
 
 
-class CloseUp:
-    def __init__(self, main: vtkRenderer) -> None:
-        self._main = main
-        self.renderer = vtkRenderer()
-        self.renderer.SetLayer(main.GetLayer())
-        self.renderer.InteractiveOff()
-        self._border, self._gauge, self._state, self._slip, self._circle = (Sticker(self.renderer) for _ in range(5))
-        self._actors: list[vtkActor] = []
+def closeup_shot(pose: Pose, size: tuple[int, int], em: int) -> tuple[Shot, float]:
+    """With how far its middle is lifted, clear of the gauge."""
+    (width, height), strip = size, _gauge_height(em)
+    picture = _picture_height(size, em)
+    flat, deep = (near_robot(pose.robots[0], width / picture, flat, height / picture * 1.12) for flat in (True, False))
+    return flat.blended(deep, pose.perspective), (0.85 * strip - (height - strip - picture)) / max(height, 1)
 
-    def set_actors(self, actors: list[vtkActor]) -> None:
-        if actors != self._actors:
-            for actor in self._actors:
-                self.renderer.RemoveActor(actor)
-            for actor in actors:
-                self.renderer.AddActor(actor)
-            self._actors = actors
 
-    def show(self, viewing: Viewing, pose: Pose, box: Box | None, em: int, with_status: bool) -> None:
-        self.renderer.SetDraw(box is not None)
-        if box is None:
-            return
-        left, bottom, right, top = self._main.GetViewport()
-        corners = np.reshape(box, (2, 2)) * (right - left, top - bottom) + (left, bottom)
-        self.renderer.SetViewport(*corners.ravel())
-        width, height = self.renderer.GetSize()
-        theme, small, strip = viewing.theme, small_size(em), _gauge_height(em)
-        self.renderer.SetBackground(*background_of(theme, pose.perspective))
-        header = round(0.8 * em) if width < 16 * em else 0  # in a narrow inset the two tags reach over the robot
-        picture = max(height - strip - header, 1)
-        flat, deep = (
-            near_robot(viewing, pose, width / picture, flat, height / picture * 1.12) for flat in (True, False)
-        )
-        aim_camera(self.renderer, flat.blended(deep, pose.perspective), viewing.size)
-        self.renderer.GetActiveCamera().SetWindowCenter(0, (header - 0.85 * strip) / max(height, 1))
+def _picture_height(size: tuple[int, int], em: int) -> int:
+    header = round(0.8 * em) if size[0] < 16 * em else 0  # in a narrow inset the two tags reach over the robot
+    return max(size[1] - _gauge_height(em) - header, 1)
 
-        self._border.show(_border(width, height, max(1, round(em / 13)), theme.muted), 0, 0)
-        self._gauge.show(_gauge(viewing, pose, width, em, small), 0, 0)
-        word, colour = words.status(pose.instant, theme)
-        gap = 0.4 * em
-        y = height - gap - line_height(small)
-        self._state.hide()
-        if with_status:
-            self._state.show(tag(word, small, theme.paper, colour, True), gap, y)
-        travelled = viewing.presenter.reading(pose.instant)
-        slip = tag(travelled, small, theme.robot, theme.paper + "d8")
-        self._slip.show(slip, width - gap - slip.width, y)
-        self._circle.hide()
-        if viewing.view.layers.circle and viewing.presenter.shows_forces:
-            circle = friction_circle(viewing, pose.instant, round(min(0.21 * width, 0.5 * picture)))
-            self._circle.show(circle, width - gap - circle.width, strip + gap)
+
+def closeup_stickers(
+    viewing: Viewing, pose: Pose, size: tuple[int, int], em: int, with_status: bool
+) -> Iterator[Sticker]:
+    (width, height), theme, small, robot = size, viewing.theme, small_size(em), pose.robots[0]
+    yield Sticker(_border(width, height, max(1, round(em / 13)), theme.muted), 0, 0)
+    yield Sticker(_gauge(viewing, robot, width, em, small), 0, 0)
+    gap, room = 0.4 * em, width - 1.2 * em
+    y = height - gap - line_height(small)
+    if with_status:
+        word, colour = words.status(robot.state, theme)
+        state = tag(word, small, theme.paper, colour, True)
+        room -= state.width
+        yield Sticker(state, gap, y)
+    reading = robot.presenter.reading(robot.state)
+    if width_of(reading, small) + em > room:
+        reading = reading.removeprefix("slid ")
+    travelled = tag(reading, small, theme.robot, theme.paper + "d8")
+    yield Sticker(travelled, width - gap - travelled.width, y)
+    if viewing.view.layers.circle and "forces" in viewing.marks:
+        circle = friction_circle(viewing, robot, round(min(0.21 * width, 0.5 * _picture_height(size, em))))
+        yield Sticker(circle, width - gap - circle.width, _gauge_height(em) + gap)
 
 
 @lru_cache(maxsize=4)
@@ -90,9 +73,9 @@ def _border(width: int, height: int, thickness: int, colour: str) -> Image.Image
     return image
 
 
-def _gauge(viewing: Viewing, pose: Pose, width: int, em: int, small: int) -> Image.Image:
+def _gauge(viewing: Viewing, robot: RobotPose, width: int, em: int, small: int) -> Image.Image:
     theme = viewing.theme
-    gauge = viewing.presenter.gauge(pose.instant, viewing.peak_demand)
+    gauge = robot.presenter.gauge(robot.state, viewing.demand_scale)
     image = _blank_gauge(width, em, theme).copy()
     draw = ImageDraw.Draw(image)
     left, right, top, bottom = round(0.6 * em), width - round(0.6 * em), round(1.65 * em), round(2.2 * em)
@@ -104,8 +87,12 @@ def _gauge(viewing: Viewing, pose: Pose, width: int, em: int, small: int) -> Ima
         f"{gauge.name} {gauge.form.format(gauge.value)}",
         f"{gauge.limit_name} {gauge.form.format(gauge.limit)}",
     )
+    if gauge.remark and width_of(f"{value}, {gauge.remark}  {gauge.form.format(gauge.limit)}", small) <= right - left:
+        value += f", {gauge.remark}"
+    elif gauge.remark:
+        value = gauge.remark
     write(image, left, round(0.15 * em), value, small, theme.roof)
-    if width_of(f"{value}  {text}", small) > right - left:
+    while width_of(f"{value}  {text}", small) > right - left and not text[0].isdigit():
         text = text.partition(" ")[2]
     write(image, right - width_of(text, small), round(0.15 * em), text, small, theme.limit)
     return image

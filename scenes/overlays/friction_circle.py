@@ -5,24 +5,23 @@ from functools import lru_cache
 import numpy as np
 from PIL import Image, ImageDraw
 
-from physics.trajectory import Instant
 from scenes.theme import Theme, hex_of, mix
-from scenes.viewing import Viewing
+from scenes.viewing import RobotPose, Viewing
 
 _TRACE, _TRACE_POINTS = 1.0, 60  # s
 _FINER = 2
 
 
-def friction_circle(viewing: Viewing, instant: Instant, side: int) -> Image.Image:
-    theme, run, middle = viewing.theme, viewing.trajectory, _FINER * side / 2
-    scale = 0.84 * middle / max(viewing.peak_demand, 1.15 * run.scenario.robot.friction)
+def friction_circle(viewing: Viewing, robot: RobotPose, side: int) -> Image.Image:
+    theme, path, state, middle = viewing.theme, robot.run.path, robot.state, _FINER * side / 2
+    scale = 0.84 * middle / viewing.demand_scale
     image = _plate(theme, _FINER * side).copy()
     draw, pen = ImageDraw.Draw(image), max(1, round(_FINER * side / 45))
-    radius = min(instant.signals["friction_limit"] * scale, 0.92 * middle)
+    radius = min(state.signals["friction_limit"] * scale, 0.92 * middle)
     draw.circle((middle, middle), radius, hex_of(mix(theme.paper, theme.limit, 0.22)), theme.limit, pen)
-    samples = (np.linspace(max(instant.time - _TRACE, 0), instant.time, _TRACE_POINTS) / run.ground.dt).astype(int)
-    x, y = (run.robot.values(name)[samples] * scale for name in ("demand_x", "demand_y"))
-    now = (middle + instant.signals["demand_x"] * scale, middle - instant.signals["demand_y"] * scale)
+    samples = (np.linspace(max(state.time - _TRACE, 0), state.time, _TRACE_POINTS) / path.dt).astype(int)
+    x, y = (path.values(name)[samples] * scale for name in ("demand_x", "demand_y"))
+    now = (middle + state.signals["demand_x"] * scale, middle - state.signals["demand_y"] * scale)
     draw.line([*zip(middle + x, middle - y, strict=True), now], hex_of(mix(theme.paper, theme.roof, 0.6)), pen)
     draw.circle(now, 2.4 * pen, theme.roof)
     return image.reduce(_FINER)

@@ -4,7 +4,9 @@ from collections.abc import Collection
 
 from PIL import Image
 
-from physics.trajectory import Trajectory
+from physics.run.trajectory import Trajectory
+from scenes.subjects.status import Status, status_of
+from scenes.subjects.table import subject_of
 from scenes.text import words
 from scenes.text.lettering import line_height, rounded, shortened, width_of, write
 from scenes.theme import Theme
@@ -20,11 +22,11 @@ class Heading:
         self._pace = "" if speed == 1 else f" at {speed:g}×"
         self._decimals = 1 if speed >= 0.5 else 2 if speed >= 0.1 else 3
         self.title_colour = theme.ink
-        self._without_clock: dict[tuple[float, str, str, str], Image.Image] = {}
+        self._without_clock: dict[tuple[float, str, Status], Image.Image] = {}
 
     def image(self, time: float, last_time: float, backdrop: str) -> Image.Image:
         em, theme = self._em, self._theme
-        key = (last_time, backdrop, *words.status(self._run.at(time), theme))
+        key = (last_time, backdrop, status_of(self._run, time, theme))
         if key not in self._without_clock:
             self._without_clock[key] = self._still_part(*key)
         image = self._without_clock[key].copy()
@@ -33,14 +35,13 @@ class Heading:
             write(image, self._size[0] - 0.8 * em - width_of(text, em), top, text, em, theme.ink)
         return image
 
-    def _still_part(self, last_time: float, backdrop: str, word: str, colour: str) -> Image.Image:
-        em, theme = self._em, self._theme
+    def _still_part(self, last_time: float, backdrop: str, status: Status) -> Image.Image:
+        em, theme, (who, word, colour) = self._em, self._theme, status
         image = Image.new("RGB", self._size, backdrop)
         right, top = self._size[0] - 0.8 * em, (self._size[1] - line_height(em)) // 2
         if "clock" in self._parts:
             right -= width_of(self._clock(last_time), em) + em
-        about_the_robot = self._run.rescue or not self._run.collapse
-        if "status" in self._parts and about_the_robot and right > 16 * em:
+        if "status" in self._parts and subject_of(self._run.scenario).has_status and right > 16 * em:
             small = round(0.9 * em)
             width = width_of("SLIDE-ROCK", small, bold=True) + em
             pill = rounded(width, line_height(small), round(0.35 * em), colour).copy()
@@ -48,8 +49,8 @@ class Heading:
             image.paste(pill, (round(right - width), (self._size[1] - pill.height) // 2), pill)
             right -= width + 0.5 * em
             if right > 30 * em:
-                right -= width_of("Robot", em)
-                write(image, right, top, "Robot", em, theme.muted)
+                right -= width_of(who, em)
+                write(image, right, top, who, em, theme.muted)
         if "title" in self._parts:
             self._write_title(image, round(right - 1.6 * em))
         return image

@@ -1,9 +1,8 @@
 """How each kind of robot looks, and the story that it tells."""
 
-from physics.scenario import Scenario
+from physics.robots.robot import Robot
 from scenes.robots import bellow, capsules, legged, rollers, rotor, tripod, wheeled
 from scenes.robots.presenter import Presenter
-from scenes.robots.rescuer import RescuerPresenter
 from scenes.robots.rover import RoverPresenter
 
 PRESENTERS: dict[str, type[Presenter]] = {
@@ -22,6 +21,5 @@ PRESENTERS: dict[str, type[Presenter]] = {
 }
 
 
-def presenter_of(scenario: Scenario) -> Presenter:
-    kind = PRESENTERS[scenario.robot.kind] if scenario.mission.survivor == "none" else RescuerPresenter
-    return kind(scenario.robot)
+def presenter_of(robot: Robot) -> Presenter:
+    return PRESENTERS[robot.kind](robot)

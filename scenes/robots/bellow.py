@@ -5,14 +5,15 @@ from typing import Any
 
 import numpy as np
 
+from physics.recording.path import BodyState
 from physics.robots.bellow import STRETCHED, Bellow
-from physics.trajectory import Instant, Trajectory
+from physics.run.trajectory import Trajectory
 from scenes.charts.chart import Chart
 from scenes.charts.histories import history
 from scenes.geometry import mesh
 from scenes.geometry.mesh import Mesh
-from scenes.robots.mechanism import ALONG_X, Mechanism, Move, shifted, stretched
-from scenes.robots.presenter import Signals
+from scenes.robots.assembly import ALONG_X, Move, Signals, shifted, stretched
+from scenes.robots.presenter import Presenter
 from scenes.text import words
 from scenes.text.prose import Block, Equation, Heading
 from scenes.theme import Theme, mix
@@ -21,9 +22,8 @@ _LOAD, _LENGTH, _AXIS = 0.025, 0.07, 0.032  # m: half of the load, the bellow at
 _ANCHOR = -_LOAD - _LENGTH
 
 
-class BellowPresenter(Mechanism):
+class BellowPresenter(Presenter):
     graphs = ("travel", "mechanism", "theory", "grip")
-    size, height = 0.24, 0.085
     room = 0.9
     robot: Bellow
 
@@ -65,11 +65,12 @@ class BellowPresenter(Mechanism):
     def moves(self, signals: Signals) -> dict[str, Move]:
         """Its path follows the load, so what is fixed to the floor moves against it."""
         stroke = signals["stroke"]
-        pointers = {name: shifted(signals.get(name.replace(" ", "_"), 0) - stroke) for name in ("target", "open loop")}
+        aims = () if self.robot.control == "constant" else ("target", "open loop")
+        pointers = {name: shifted(signals[name.replace(" ", "_")] - stroke) for name in aims}
         return pointers | {"bellow": stretched(_ANCHOR - stroke, -_LOAD), "anchor": shifted(-stroke)}
 
-    def reading(self, instant: Instant) -> str:
-        return f"{instant.signals['pressure'] / 1000:.0f} kPa"
+    def reading(self, state: BodyState) -> str:
+        return f"{state.signals['pressure'] / 1000:.0f} kPa"
 
     def charts(self) -> Mapping[str, Callable[[Trajectory], Chart]]:
         return {"travel": _tracking, "mechanism": _pressure, "theory": _disturbance}

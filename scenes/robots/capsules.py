@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 
 from physics.robots.capsule import Capsule, VibroImpact, steady_speed
-from physics.trajectory import Trajectory
+from physics.run.trajectory import Trajectory
 from physics.units import GRAVITY
 from scenes.charts.chart import Chart, Scale
 from scenes.charts.mechanisms import last_cycles, speed_against
 from scenes.geometry import mesh
 from scenes.geometry.mesh import Mesh
-from scenes.robots.mechanism import ALONG_X, COPPER, Mechanism, Move, shifted, stretched
-from scenes.robots.presenter import Signals
+from scenes.robots.assembly import ALONG_X, COPPER, Move, Signals, shifted, stretched
+from scenes.robots.presenter import Presenter
 from scenes.text import words
 from scenes.text.prose import Block, Equation, Heading
 from scenes.theme import Theme, mix
@@ -24,9 +24,8 @@ _ROOM = (1.5 * _SLUG - _HALF, _HALF - 1.3 * _SLUG)  # for the inner mass's middl
 _PERIODS = Scale("Period", "s", 0.02, 0.12)
 
 
-class CapsulePresenter(Mechanism):
+class CapsulePresenter(Presenter):
     graphs = ("travel", "mechanism", "theory", "sensitivity")
-    size, height = 2 * (_HALF + _RADIUS), 2 * _RADIUS
     room = 0.85
     robot: Capsule | VibroImpact
 

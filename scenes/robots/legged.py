@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 
 from physics.robots.legged import Legged, steady_speed
-from physics.trajectory import Trajectory
+from physics.run.trajectory import Trajectory
+from physics.units import Floats
 from scenes.charts.chart import Chart, Scale
 from scenes.charts.mechanisms import last_cycles, speed_against
 from scenes.geometry import mesh
 from scenes.geometry.mesh import Mesh
-from scenes.robots.mechanism import Mechanism, Move, shifted
-from scenes.robots.presenter import Signals
+from scenes.robots.assembly import Move, Signals, shifted, spanning
+from scenes.robots.presenter import Presenter
 from scenes.text import words
 from scenes.text.prose import Block, Equation, Heading
 from scenes.theme import Theme
@@ -20,9 +21,8 @@ from scenes.theme import Theme
 _MM, _HIP, _FLEX = 1e-3, 3.2e-3, 15
 
 
-class LeggedPresenter(Mechanism):
+class LeggedPresenter(Presenter):
     graphs = ("travel", "mechanism", "theory", "sensitivity")
-    size, height = 14 * _MM, 5.5 * _MM
     note = f"; the legs' flex is drawn ×{_FLEX}"
     room = 0.95
     robot: Legged
@@ -42,23 +42,26 @@ class LeggedPresenter(Mechanism):
             mesh.cylinder((3 * _MM, 0, _HIP), (3 * _MM, 0, _HIP + 1.5 * _MM), 0.9 * _MM, theme.steel),
             mesh.ball((3.7 * _MM, 0, _HIP + 1.15 * _MM), 0.45 * _MM, theme.lens),
         ]
-        # A leg is soft across its length, so it leans from the vertical by the angle of its soft direction.
-        lean, legs = _HIP * np.tan(np.radians(np.clip(self.robot.leg_angle, -50, 50))), []
-        for x in (-3.8 * _MM, 0, 3.8 * _MM):
-            for side in (-1, 1):
-                hip, knee = (x, side * 2 * _MM, _HIP), (x + 0.3 * lean, side * 3.8 * _MM, 0.7 * _HIP)
-                foot = (x + lean, side * 4.4 * _MM, 0.2 * _MM)
-                legs += [
-                    mesh.cylinder(hip, knee, 0.3 * _MM, "#d9b44a", sides=6),
-                    mesh.ball(foot, 0.24 * _MM, theme.rubber, 8),
-                ]
-                legs.append(mesh.cylinder(knee, foot, 0.2 * _MM, theme.roof, tip=0.13 * _MM, sides=6))
-        return {"body": mesh.join(body), "legs": mesh.join(legs)}
+        leg = {
+            "thigh": mesh.cylinder((0, 0, 0), (1, 0, 0), 0.3 * _MM, "#d9b44a", sides=6),
+            "shin": mesh.cylinder((0, 0, 0), (1, 0, 0), 0.2 * _MM, theme.roof, tip=0.13 * _MM, sides=6),
+        }
+        feet = mesh.join(mesh.ball(foot, 0.24 * _MM, theme.rubber, 8) for _, _, foot in self._legs())
+        legs = {f"{name} {number}": part for number in range(1, 7) for name, part in leg.items()}
+        return {"body": mesh.join(body), "feet": feet, **legs}
+
+    def _legs(self) -> Floats:
+        """(6, 3, 3): each one's hip, knee and foot. It leans by the angle of its soft direction."""
+        lean = _HIP * np.tan(np.radians(np.clip(self.robot.leg_angle, -50, 50)))
+        left = np.array([(0, 2 * _MM, _HIP), (0.3 * lean, 3.8 * _MM, 0.7 * _HIP), (lean, 4.4 * _MM, 0.2 * _MM)])
+        return np.array([left * (1, side, 1) + (x, 0, 0) for x in (-3.8 * _MM, 0, 3.8 * _MM) for side in (-1, 1)])
 
     def moves(self, signals: Signals) -> dict[str, Move]:
         x, z = np.clip(_FLEX * np.array([signals["flex_x"], signals["flex_z"]]), -0.7 * _HIP, 0.7 * _HIP)
-        shear = np.eye(3) + np.outer((x, 0, z), (0, 0, 1 / _HIP))
-        return {"body": shifted(x, 0, z), "legs": (shear, (0, 0, 0))}
+        moves = {"body": shifted(x, 0, z)}
+        for number, (hip, knee, foot) in enumerate(self._legs() + np.outer((1, 0.7, 0), (x, 0, z)), 1):
+            moves |= {f"thigh {number}": spanning(hip, knee), f"shin {number}": spanning(knee, foot)}
+        return moves
 
     def charts(self) -> Mapping[str, Callable[[Trajectory], Chart]]:
         return {

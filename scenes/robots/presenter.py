@@ -1,29 +1,25 @@
-"""What every robot's presenter is."""
+"""How a kind of robot is presented: its shape, its graphs, its science and its words."""
 
 import math
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any, ClassVar, Protocol
+from typing import Any, ClassVar
 
-from physics.trajectory import Instant, Trajectory
+import numpy as np
+
+from physics.recording.path import BodyState, Contact
+from physics.run.trajectory import Trajectory
 from physics.units import Floats
 from scenes.charts.chart import Chart
 from scenes.geometry.mesh import Mesh
+from scenes.robots.assembly import Assembly, Move, Signals
 from scenes.text import words
 from scenes.text.prose import Block
 from scenes.theme import Theme
 
-Signals = Mapping[str, float]
-
-
-class Shape(Protocol):
-    @property
-    def mesh(self) -> Mesh:
-        """In the robot's own axes, from the point that its path follows."""
-
-    def posed(self, signals: Signals) -> Mesh:
-        """With its moving parts moved."""
+_VISIBLE_TILT, _FALLING_TILT = 2.0, 40.0  # degrees
 
 
 @dataclass(frozen=True)
@@ -36,6 +32,7 @@ class Gauge:
     limit: float
     full: float
     form: str = "{:.2f} g"
+    remark: str = ""
 
 
 class Presenter(ABC):
@@ -43,12 +40,12 @@ class Presenter(ABC):
 
     graphs: ClassVar[tuple[str, ...]]  # those shown by default
     camera: ClassVar[str] = "follow"  # by default, in both views
-    shows_forces: ClassVar[bool] = False  # the plumb line, the arrows and the wheels' loads of a rover
+    marks: ClassVar[tuple[str, ...]] = ("trail", "floor grid")  # what is drawn round it
+    needs_shaking: ClassVar[tuple[str, ...]] = ("grip",)  # default graphs that are left out on still ground
+    elevation: ClassVar[float] = 24.0  # degrees, of the camera that follows it
+    rides: ClassVar[bool] = False  # whether it slips only when its floor shakes it loose
     note: ClassVar[str] = ""  # on anything that is not drawn true
     room: ClassVar[float] = 1.6  # how widely the camera that follows it frames it
-    size: float  # m, across
-    height: float  # m
-    pivot: float = 0.0  # m: the usual height of the point that its path follows
 
     def __init__(self, robot: Any) -> None:
         self.robot = robot
@@ -64,7 +61,14 @@ class Presenter(ABC):
         return self.robot
 
     @abstractmethod
-    def shape(self, theme: Theme) -> Shape: ...
+    def parts(self, theme: Theme) -> dict[str, Mesh]: ...
+
+    def moves(self, signals: Signals) -> dict[str, Move]:
+        """Of the parts that move. `signals` holds the time too."""
+        return {}
+
+    def shape(self, theme: Theme) -> Assembly:
+        return Assembly(self.parts(theme), self.moves(defaultdict(float)))
 
     @abstractmethod
     def charts(self) -> Mapping[str, Callable[[Trajectory], Chart]]:
@@ -73,26 +77,44 @@ class Presenter(ABC):
     @abstractmethod
     def science(self, run: Trajectory) -> Iterator[Block]: ...
 
-    @abstractmethod
     def findings(self, run: Trajectory) -> dict[str, str]:
         """Its rows of the summary, in words. The first is always on show."""
+        return {"Mean speed": words.speed(run.summary.mean_speed_m_s)}
 
     def falls_short(self, run: Trajectory) -> bool:
         """Whether the first of its findings is bad news."""
         return False
 
-    def reading(self, instant: Instant) -> str:
-        """A few words on this instant."""
-        return words.slid(instant)
+    def reading(self, state: BodyState) -> str:
+        """A few words on this state."""
+        way = state.position[0]
+        return f"at {words.length(way, max(self.robot.size / 2, abs(way)), signed=True)}"
 
-    def gauge(self, instant: Instant, peak_demand: float) -> Gauge:
-        demand = math.hypot(instant.signals["demand_x"], instant.signals["demand_y"])
-        full = 1.08 * max(peak_demand, 1.2 * self.robot.friction)
-        return Gauge("floor", demand, "friction limit", instant.signals["friction_limit"], full)
+    def gauge(self, state: BodyState, demand_scale: float) -> Gauge:
+        demand = math.hypot(state.signals["demand_x"], state.signals["demand_y"])
+        limit = state.signals["friction_limit"]
+        # Friction takes time to bring a sliding body back to its floor's speed.
+        remark = "catching up" if state.contact is Contact.SLIPPING and demand < limit and self.rides else ""
+        return Gauge("floor", demand, "friction limit", limit, 1.08 * demand_scale, remark=remark)
 
-    def eye(self, signals: Signals) -> tuple[float, float, float]:
-        """Where its camera is, in its own axes."""
-        return 0.6 * self.size, 0, self.height
+    def eye(self, signals: Signals) -> tuple[tuple[float, float, float], float]:
+        """Where its camera is, in its own axes, and how many degrees it looks down."""
+        return (0.6 * self.robot.size, 0, self.robot.height), 10
+
+    def measure(self) -> str:
+        """The number of the summary that tells most of it."""
+        return "mean_speed_m_s"
+
+    def map_keys(self) -> tuple[str, ...]:
+        """The two sliders that tell most of it; by default its first."""
+        return ()
+
+    def telling_moment(self, run: Trajectory) -> float | None:
+        """When there is most to see of it, if that is not at the building's largest drift."""
+        if "tilt_x" not in run.robot.signals:
+            return None
+        tilt = np.hypot(*map(run.robot.values, ("tilt_x", "tilt_y")))
+        return float(run.time[np.minimum(tilt, _FALLING_TILT).argmax()]) if tilt.max() > _VISIBLE_TILT else None
 
     def course(self, run: Trajectory) -> Floats | None:
         """(points, 2): a line on the floor that it is meant to follow."""

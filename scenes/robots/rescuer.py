@@ -3,10 +3,13 @@
 import math
 from collections.abc import Callable, Iterator, Mapping
 
+from physics.recording.path import BodyState
+from physics.recording.recording import ROUTE
 from physics.robots.rover.climbing import climb
 from physics.rubble.parameters import Rubble
-from physics.trajectory import Instant, Trajectory
+from physics.run.trajectory import Trajectory
 from physics.units import Floats
+from physics.world.survivor import SURVIVOR
 from scenes.charts import rover, slope
 from scenes.charts.chart import Chart, Curve, Dot
 from scenes.charts.histories import history
@@ -20,27 +23,34 @@ from scenes.text.prose import Block, Equation, Heading
 class RescuerPresenter(RoverPresenter):
     graphs = ("travel", "plan", "tilt", "drift")
     camera = "follow"
-    shows_forces = False
+    marks, elevation = (), 24.0
 
     def corners(self) -> Floats | None:
         return None
 
-    def reading(self, instant: Instant) -> str:
-        return f"{instant.signals['to_go']:.1f} m to go" if instant.doing != "reached" else "arrived"
+    def reading(self, state: BodyState) -> str:
+        return f"{state.signals['to_go']:.1f} m to go" if state.doing != "reached" else "arrived"
 
-    def gauge(self, instant: Instant, peak_demand: float) -> Gauge:
-        tilt, limit = math.hypot(instant.signals["tilt_x"], instant.signals["tilt_y"]), climb(self.robot, Rubble())
+    def gauge(self, state: BodyState, demand_scale: float) -> Gauge:
+        tilt, limit = math.hypot(state.signals["tilt_x"], state.signals["tilt_y"]), climb(self.robot, Rubble())
         return Gauge("tilt", tilt, "climb limit", limit.limit_deg, max(45, 1.25 * limit.limit_deg), "{:.0f}°")
+
+    def measure(self) -> str:
+        return "time_to_reach_s"
+
+    def telling_moment(self, run: Trajectory) -> float:
+        heights = run.robot.position[:, 2]
+        return float(run.time[(heights >= 0.8 * heights.max()).argmax()])
 
     def charts(self) -> Mapping[str, Callable[[Trajectory], Chart]]:
         return {"tilt": rover.tilt, "slope": slope.slope, "travel": _way_to_go, "plan": _routes}
 
     def findings(self, run: Trajectory) -> dict[str, str]:
-        assert run.rescue
+        routes = run.recording.events_of(run.robots[0].name, ROUTE)
         rows = {"Climb limit": words.climb_limit(run.climb)}
-        if (seconds := run.rescue.time_to_reach) is not None:
+        if (seconds := run.summary.time_to_reach_s) is not None:
             rows["Time to reach"] = f"{seconds:.1f} s"
-        return rows | ({"Routes planned": str(len(run.rescue.routes))} if run.rescue.routes else {})
+        return rows | ({"Routes planned": str(len(routes))} if routes else {})
 
     def science(self, run: Trajectory) -> Iterator[Block]:
         yield Heading("Planning a way over rubble")
@@ -74,8 +84,10 @@ def _way_to_go(run: Trajectory) -> Chart:
 
 
 def _routes(run: Trajectory) -> Chart:
-    assert run.rescue
-    start, routes = run.rescue.start, run.rescue.routes
+    start, routes = (
+        run.robots[0].station.home,
+        [event.value for event in run.recording.events_of(run.robots[0].name, ROUTE)],
+    )
     planned = [
         Curve(
             "roof",
@@ -87,5 +99,5 @@ def _routes(run: Trajectory) -> Chart:
         )
         for route in routes
     ]
-    x, y, _ = run.rescue.survivor - start
+    x, y, _ = run.world.body(SURVIVOR).position - start
     return plan(run, *planned, Dot("danger", x, y, "survivor"), title="Route from above")

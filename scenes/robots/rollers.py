@@ -7,36 +7,38 @@ from typing import Any
 
 import numpy as np
 
+from physics.recording.path import BodyState
 from physics.robots.rollers import Ball, Disk, Rattleback, Rolls, widest_lean
-from physics.trajectory import Instant, Trajectory
+from physics.rotations import rotation
+from physics.run.trajectory import Trajectory
 from physics.units import GRAVITY, Floats
 from scenes.charts.chart import Chart, Curve, Dot, Mark, Plot, Scale, upright
 from scenes.charts.histories import history
 from scenes.charts.mechanisms import stacked, swept
 from scenes.geometry import mesh
 from scenes.geometry.mesh import Mesh
-from scenes.robots.mechanism import Mechanism, Move, turned
-from scenes.robots.presenter import Gauge, Signals
+from scenes.robots.assembly import Move, Signals, turned
+from scenes.robots.presenter import Gauge, Presenter
 from scenes.text import words
 from scenes.text.prose import Block, Equation, Heading
 from scenes.theme import Theme, mix
 
 
-class _Roller(Mechanism):
+class _Roller(Presenter):
     robot: Rolls
 
     @property
     def proportions(self) -> Any:
         return self.robot.surface()
 
-    def gauge(self, instant: Instant, peak_demand: float) -> Gauge:
+    def gauge(self, state: BodyState, demand_scale: float) -> Gauge:
         friction = self.robot.friction
         return Gauge(
-            "uses", instant.signals["friction_used"], "friction limit", friction, 1.2 * friction + 1e-9, "{:.2f}"
+            "uses", state.signals["friction_used"], "friction limit", friction, 1.2 * friction + 1e-9, "{:.2f}"
         )
 
-    def reading(self, instant: Instant) -> str:
-        return words.speed(instant.signals["speed"], 1)
+    def reading(self, state: BodyState) -> str:
+        return words.speed(state.signals["speed"], 1)
 
 
 def _in_gores(profile: Floats, theme: Theme, left_out: Sequence[int] = ()) -> Mesh:
@@ -53,11 +55,6 @@ class BallPresenter(_Roller):
     room = 1.9
     robot: Ball
 
-    def __init__(self, robot: Ball) -> None:
-        super().__init__(robot)
-        self.size = self.height = 2 * robot.radius
-        self.pivot = robot.radius
-
     @property
     def pace(self) -> float:
         return 0.25 if self.robot.speed else 1.0
@@ -70,7 +67,7 @@ class BallPresenter(_Roller):
         radius, angles, rotor = self.robot.radius, np.linspace(0, np.pi, 21), self.robot.rotor()
         profile = radius * np.column_stack([np.sin(angles), -np.cos(angles)])
         if not rotor.any():
-            return {"ball": _in_gores(profile, theme).turned(mesh.rotation(0, 65))}
+            return {"ball": _in_gores(profile, theme).turned(rotation(0, 65))}
         axis, spoke = 0.12 * radius * rotor / np.linalg.norm(rotor), 0.55 * radius * self._about_the_rotor()[:, 0]
         wheel = [
             mesh.cylinder(-axis, axis, 0.62 * radius, theme.rubber, sides=24),
@@ -88,7 +85,7 @@ class BallPresenter(_Roller):
             return {}
         axes = self._about_the_rotor()  # only its momentum counts, so it is drawn at any speed that can be followed
         sense = np.sign(axes[:, 2] @ self.robot.rotor() * np.linalg.det(axes))
-        return {"rotor": turned(axes @ mesh.rotation(2, 700 * sense * signals["time"]) @ axes.T, np.zeros(3))}
+        return {"rotor": turned(axes @ rotation(2, 700 * sense * signals["time"]) @ axes.T, np.zeros(3))}
 
     def charts(self) -> Mapping[str, Callable[[Trajectory], Chart]]:
         return {"mechanism": _slide_to_roll, "theory": _momentum}
@@ -118,11 +115,6 @@ class DiskPresenter(_Roller):
     room = 2.1
     robot: Disk
 
-    def __init__(self, robot: Disk) -> None:
-        super().__init__(robot)
-        self.size, self.height = 2 * max(robot.radius, robot.half_length), 2 * robot.radius
-        self.pivot = robot.radius
-
     @property
     def pace(self) -> float:
         return 0.5
@@ -150,8 +142,8 @@ class DiskPresenter(_Roller):
             "body": mesh.join([_in_gores(curve, theme), _in_gores(np.array([curve[-1], (0, curve[-1, 1])]), theme)])
         }
 
-    def reading(self, instant: Instant) -> str:
-        return f"leans {abs(instant.signals['rise_z']):.0f}°"
+    def reading(self, state: BodyState) -> str:
+        return f"leans {abs(state.signals['rise_z']):.0f}°"
 
     def charts(self) -> Mapping[str, Callable[[Trajectory], Chart]]:
         return {"mechanism": _lean, "theory": _critical_speed}
@@ -179,10 +171,6 @@ class RattlebackPresenter(_Roller):
     room = 0.8
     robot: Rattleback
 
-    def __init__(self, robot: Rattleback) -> None:
-        super().__init__(robot)
-        self.size, self.height, self.pivot = robot.length, 0.1 * robot.length, 0.025 * robot.length
-
     @property
     def proportions(self) -> Any:
         return self.robot.length, self.robot.skew
@@ -204,8 +192,8 @@ class RattlebackPresenter(_Roller):
         ]
         return {"stone": mesh.join([hull, deck, *weights]).moved((0, 0, middle))}
 
-    def reading(self, instant: Instant) -> str:
-        return f"spin {instant.signals['spin']:+.1f} rad/s".replace("-", "−")
+    def reading(self, state: BodyState) -> str:
+        return f"spin {state.signals['spin']:+.1f} rad/s".replace("-", "−")
 
     def charts(self) -> Mapping[str, Callable[[Trajectory], Chart]]:
         return {"mechanism": _spin, "tilt": _rocking, "theory": _energies}

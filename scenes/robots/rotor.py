@@ -6,25 +6,27 @@ from typing import Any
 import numpy as np
 
 from physics.robots.rotor import Rotor, steady_speed
-from physics.trajectory import Trajectory
+from physics.rotations import rotation
+from physics.run.trajectory import Trajectory
+from physics.units import Floats
 from scenes.charts.chart import Chart, Scale, upright
 from scenes.charts.mechanisms import last_cycles, speed_against
 from scenes.geometry import mesh
 from scenes.geometry.mesh import Mesh
-from scenes.robots.mechanism import Mechanism, Move, turned
-from scenes.robots.presenter import Signals
+from scenes.robots.assembly import Move, Signals, turned
+from scenes.robots.presenter import Presenter
 from scenes.text.prose import Block, Equation, Heading
 from scenes.theme import Theme, mix
 
 
-class RotorPresenter(Mechanism):
+class RotorPresenter(Presenter):
     graphs = ("travel", "mechanism", "theory", "sensitivity")
     room = 1.1
     robot: Rotor
 
-    def __init__(self, robot: Rotor) -> None:
-        super().__init__(robot)
-        self.size, self.height, self._hub = 4 * robot.radius, 3.3 * robot.radius, np.array([0, 0, 1.9 * robot.radius])
+    @property
+    def _hub(self) -> Floats:
+        return np.array([0, 0, 1.9 * self.robot.radius])
 
     @property
     def pace(self) -> float:
@@ -59,7 +61,7 @@ class RotorPresenter(Mechanism):
         return {"body": mesh.join(body), "arm": mesh.join(arm)}
 
     def moves(self, signals: Signals) -> dict[str, Move]:
-        return {"arm": turned(mesh.rotation(1, np.degrees(signals["rotor"])), self._hub)}
+        return {"arm": turned(rotation(1, np.degrees(signals["rotor"])), self._hub)}
 
     def charts(self) -> Mapping[str, Callable[[Trajectory], Chart]]:
         backward = Scale("μ backwards", "", 0.05, 1.2)

@@ -6,14 +6,17 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from physics.robots.rover.body import WHEELS
+from physics.recording.path import BodyState
+from physics.robots.rover.body import WHEELS, lifting_acceleration
 from physics.robots.rover.parameters import Rover
-from physics.trajectory import Instant, Trajectory
+from physics.run.trajectory import Trajectory
 from physics.units import Floats
 from scenes.charts import rover, slope
 from scenes.charts.chart import Chart
-from scenes.robots.presenter import Gauge, Presenter, Shape, Signals
-from scenes.robots.rover_shape import rover_shape
+from scenes.geometry.mesh import Mesh
+from scenes.robots.assembly import Move, Signals
+from scenes.robots.presenter import Gauge, Presenter
+from scenes.robots.rover_shape import rover_moves, rover_parts
 from scenes.text import words
 from scenes.text.prose import Block, Equation, Heading
 from scenes.theme import Theme
@@ -22,32 +25,47 @@ from scenes.theme import Theme
 class RoverPresenter(Presenter):
     graphs: ClassVar[tuple[str, ...]] = ("drift", "resonance", "grip", "slope")
     camera = "overview"
-    shows_forces = True
+    marks: ClassVar[tuple[str, ...]] = ("forces", "footprint")
+    needs_shaking, elevation, rides = (), 16.0, True
     robot: Rover
-
-    def __init__(self, robot: Rover) -> None:
-        super().__init__(robot)
-        self.height = 1.7 * robot.com_height + 0.42 * robot.wheelbase
-        if robot.mast.length:
-            self.height = robot.mast_foot + robot.mast.length + 0.08 * robot.wheelbase
-        self.size = max(1.5 * robot.wheelbase, 1.3 * robot.track, self.height)
 
     @property
     def proportions(self) -> Any:
         return self.robot.wheelbase, self.robot.track, self.robot.com_height, self.robot.mast.length
 
-    def shape(self, theme: Theme) -> Shape:
-        return rover_shape(theme, self.robot, self.height)
+    def parts(self, theme: Theme) -> dict[str, Mesh]:
+        return rover_parts(theme, self.robot)
+
+    def moves(self, signals: Signals) -> dict[str, Move]:
+        return rover_moves(self.robot, signals)
+
+    def reading(self, state: BodyState) -> str:
+        return words.slid(state)
+
+    def measure(self) -> str:
+        if self.robot.on_slope:
+            return "climbed_m"
+        tips = self.robot.rocking and self.robot.friction > lifting_acceleration(self.robot, 0)
+        return "peak_tilt_deg" if tips else "slip_distance_m"
+
+    def map_keys(self) -> tuple[str, ...]:
+        return "rubble.slope" if self.robot.on_slope else "building.period", "robot.friction"
+
+    def telling_moment(self, run: Trajectory) -> float | None:
+        if (leaning := super().telling_moment(run)) is not None or run.time_of_peak_drift:
+            return leaning
+        return float(run.time[np.hypot(*map(run.robot.values, ("mast_x", "mast_y"))).argmax()]) or None
 
     def corners(self) -> Floats | None:
         robot = self.robot
         return np.array([(x * robot.wheelbase, y * robot.track, z) for z in (0, robot.mast_foot) for x, y in WHEELS])
 
-    def eye(self, signals: Signals) -> tuple[float, float, float]:
-        return 0.4 * self.robot.wheelbase + signals.get("mast_x", 0), signals.get("mast_y", 0), 0.95 * self.height
+    def eye(self, signals: Signals) -> tuple[tuple[float, float, float], float]:
+        place = 0.4 * self.robot.wheelbase + signals["mast_x"], signals["mast_y"], 0.95 * self.robot.height
+        return place, 10 + signals["camera_x"]
 
-    def gauge(self, instant: Instant, peak_demand: float) -> Gauge:
-        return replace(super().gauge(instant, peak_demand), name=self.robot.place)
+    def gauge(self, state: BodyState, demand_scale: float) -> Gauge:
+        return replace(super().gauge(state, demand_scale), name=self.robot.place)
 
     def charts(self) -> Mapping[str, Callable[[Trajectory], Chart]]:
         own = {"tilt": rover.tilt, "regimes": rover.regimes, "travel": rover.travel, "mast": rover.mast}

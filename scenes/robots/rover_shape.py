@@ -1,6 +1,7 @@
 """The rover's mesh: wheels, a chassis, a mast with a camera head, and a lamp, in the proportions of its parameters."""
 
-from dataclasses import dataclass, replace
+import math
+from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
 
@@ -8,33 +9,45 @@ import numpy as np
 
 from physics.robots.rover.body import WHEELS
 from physics.robots.rover.parameters import Rover
-from physics.units import Floats
+from physics.rotations import rotation
 from scenes.geometry import mesh
 from scenes.geometry.mesh import Mesh
-from scenes.robots.presenter import Signals
+from scenes.robots.assembly import Move, Signals, shifted, spanning
 from scenes.theme import Theme, mix
 
+_MAST_PIECES = 9
+_HEAD = 0.15  # wheelbases high
 
-@dataclass(frozen=True)
-class RoverShape:
-    mesh: Mesh  # its points begin with the wheels', in the order of `WHEELS`
-    hubs: Floats  # (4, 3)
-    points_a_wheel: int
-    mast_shares: Floats  # (points,) of the tip's deflection
 
-    def posed(self, signals: Signals) -> Mesh:
-        def signal(name: str) -> float:
-            return signals.get(name, 0.0)
+def rover_moves(robot: Rover, signals: Signals) -> dict[str, Move]:
+    moves: dict[str, Move] = {}
+    for wheel, (x, y) in enumerate((WHEELS * (robot.wheelbase, robot.track)).tolist(), 1):
+        travel = (
+            signals["front_wheels" if x > 0 else "rear_wheels"] + signals["left_wheels" if y > 0 else "right_wheels"]
+        )
+        lift = signals["twist"] if x * y > 0 else -signals["twist"]
+        moves[f"wheel {wheel}"] = (
+            rotation(1, math.degrees(travel / robot.wheel_radius)),
+            (x, y, robot.wheel_radius + lift),
+        )
+    if robot.mast.length:
+        levels, tip = np.linspace(_stack(robot), _neck(robot), _MAST_PIECES + 1), (signals["mast_x"], signals["mast_y"])
+        along = np.clip((levels - robot.mast_foot) / max(levels[-1] - robot.mast_foot, 1e-9), 0, 1)
+        line = np.column_stack([np.outer(along**2 * (3 - along) / 2, tip), levels])
+        moves |= {f"mast {piece}": spanning(*ends) for piece, ends in enumerate(pairwise(line), 1)}
+        moves["head"] = shifted(*line[-1, :2])
+    return moves
 
-        points = self.mesh.points + np.outer(self.mast_shares, (signal("mast_x"), signal("mast_y"), 0))
-        normals = self.mesh.normals.copy()
-        for wheel, hub in enumerate(self.hubs):
-            travel = signal("front_wheels" if hub[0] > 0 else "rear_wheels")
-            travel += signal("left_wheels" if hub[1] > 0 else "right_wheels")
-            own = slice(wheel * self.points_a_wheel, (wheel + 1) * self.points_a_wheel)
-            turn, lift = mesh.rotation(1, np.degrees(travel / hub[2])).T, np.sign(hub[0] * hub[1]) * signal("twist")
-            points[own], normals[own] = hub + (points[own] - hub) @ turn + (0, 0, lift), normals[own] @ turn
-        return replace(self.mesh, points=points, normals=normals)
+
+def _neck(robot: Rover) -> float:
+    """The height of its head's underside."""
+    return robot.height - _HEAD * robot.wheelbase
+
+
+def _stack(robot: Rover) -> float:
+    """The top of its equipment. A high centre of mass is a tall stack."""
+    b, high = robot.wheelbase, 1.7 * robot.com_height
+    return max(2.3 * robot.wheel_radius + 0.07 * b, min(high - 0.1 * b, high + (0.42 - 2.2 * _HEAD) * b))
 
 
 @lru_cache(maxsize=4)
@@ -48,26 +61,17 @@ def unit_wheel(theme: Theme) -> Mesh:
         mesh.box((0.26, 0.5), (-0.57, 0.57), (-0.09, 0.09), tyre).without_edges(),  # a mark that shows it turning
     ]
     lug = mesh.box((-0.11, 0.11), (-0.49, 0.49), (-1, -0.85), tyre).without_edges()
-    return mesh.join(parts + [lug.turned(mesh.rotation(1, angle)) for angle in np.arange(0, 360, 22.5)])
+    return mesh.join(parts + [lug.turned(rotation(1, angle)) for angle in np.arange(0, 360, 22.5)])
 
 
-def rover_shape(theme: Theme, robot: Rover, height: float) -> RoverShape:
+def rover_parts(theme: Theme, robot: Rover) -> dict[str, Mesh]:
     """It faces x, and its wheels touch z = 0."""
-    track, com_height = robot.track, robot.com_height
+    track, com_height, height = robot.track, robot.com_height, robot.height
     b, dark = robot.wheelbase, mix(theme.rubber, theme.steel, 0.22)
     radius, tyre_width = robot.wheel_radius, robot.tyre_width
-    hubs = np.column_stack([WHEELS * (b, track), np.full(4, radius)])
-    wheel = unit_wheel(theme)
-    wheel = Mesh(
-        wheel.points * (radius, tyre_width, radius),
-        wheel.normals,
-        wheel.colours,
-        wheel.triangles,
-        wheel.edges,
-    )
-    parts = [wheel.moved(hub) for hub in hubs]
+    wheel = replace(unit_wheel(theme), points=unit_wheel(theme).points * (radius, tyre_width, radius))
     side, belly, deck = track / 2 - 0.6 * tyre_width, robot.clearance, 2.3 * radius
-    parts += [
+    parts = [
         mesh.cylinder((x, -track / 2, radius), (x, track / 2, radius), 0.16 * radius, dark, sides=6).without_edges()
         for x in (-b / 2, b / 2)
     ]
@@ -77,9 +81,7 @@ def rover_shape(theme: Theme, robot: Rover, height: float) -> RoverShape:
     parts.append(mesh.prism(rings[0], rings[1], theme.paint))
     parts.append(mesh.box((-0.24 * b, 0.24 * b), (-1.02 * side, 1.02 * side), (1.05 * radius, 1.3 * radius), dark))
 
-    # A high centre of mass is a stack of equipment.
-    head = 0.15 * b
-    stack = max(deck + 0.07 * b, min(1.7 * com_height - 0.1 * b, 1.7 * com_height + 0.42 * b - 2.2 * head))
+    head, stack = _HEAD * b, _stack(robot)
     tiers = np.linspace(deck, stack, 1 + max(1, round((stack - deck) / (0.5 * b))))
     for tier in range(len(tiers) - 1):
         colour = theme.paint if tier % 2 else mix(theme.steel, "#ffffff", 0.6)
@@ -89,9 +91,11 @@ def rover_shape(theme: Theme, robot: Rover, height: float) -> RoverShape:
     if com_height > 0.6 * min(b, track):
         parts.append(_cage(theme, (b / 2 + radius, track / 2 + tyre_width / 2), deck, 2 * com_height, 0.016 * b))
     mast, eye = 0 if robot.mast.length else 0.14 * b, height - head / 2
-    levels = np.linspace(stack, height - head, 10 if robot.mast.length else 2)
-    thickness, pole = (0.012, mix(theme.rubber, theme.steel, 0.6)) if robot.mast.length else (0.028 * b, dark)
-    top = [mesh.cylinder((mast, 0, low), (mast, 0, high), thickness, pole, sides=8) for low, high in pairwise(levels)]
+    top = (
+        []
+        if robot.mast.length
+        else [mesh.cylinder((mast, 0, stack), (mast, 0, _neck(robot)), 0.028 * b, dark, sides=8)]
+    )
     top.append(
         mesh.box((mast - 0.12 * b, mast + 0.13 * b), (-0.14 * b, 0.14 * b), (height - head, height), theme.paint)
     )
@@ -127,10 +131,13 @@ def rover_shape(theme: Theme, robot: Rover, height: float) -> RoverShape:
         top.append(
             mesh.cylinder((mast + 0.2 * b, y, eye), (mast + 0.21 * b, y, eye), 0.036 * b, theme.lens, sides=10).unlit()
         )
-    fixed, bending = mesh.join(parts), mesh.join(top)
-    along = np.clip((bending.points[:, 2] - robot.mast_foot) / max(height - head - robot.mast_foot, 1e-9), 0, 1)
-    shares = np.append(np.zeros(len(fixed.points)), along**2 * (3 - along) / 2)
-    return RoverShape(mesh.join([fixed, bending]), hubs, len(wheel.points), shares)
+    pole = mesh.cylinder((0, 0, 0), (1, 0, 0), 0.012, mix(theme.rubber, theme.steel, 0.6), sides=8)
+    return {
+        **{f"wheel {number}": wheel for number in range(1, len(WHEELS) + 1)},
+        "chassis": mesh.join(parts),
+        **{f"mast {piece}": pole for piece in range(1, _MAST_PIECES + 1) if robot.mast.length},
+        "head": mesh.join(top),
+    }
 
 
 def _cage(theme: Theme, reach: tuple[float, float], deck: float, top: float, tube: float) -> Mesh:

@@ -5,14 +5,15 @@ from typing import Any
 
 import numpy as np
 
+from physics.recording.path import BodyState
 from physics.robots.tripod import Tripod
-from physics.trajectory import Instant, Trajectory
+from physics.run.trajectory import Trajectory
 from physics.units import Floats
 from scenes.charts.chart import Chart
 from scenes.charts.histories import history
 from scenes.geometry import mesh
 from scenes.geometry.mesh import Mesh
-from scenes.robots.mechanism import Mechanism
+from scenes.robots.presenter import Presenter
 from scenes.text import words
 from scenes.text.prose import Block, Equation, Heading
 from scenes.theme import Theme
@@ -20,14 +21,10 @@ from scenes.theme import Theme
 _LEGS = ("danger", "roof", "limit")  # their colours, in the scene and in the graph
 
 
-class TripodPresenter(Mechanism):
+class TripodPresenter(Presenter):
     graphs = ("mechanism", "theory", "plan", "grip")
     room = 1.6
     robot: Tripod
-
-    def __init__(self, robot: Tripod) -> None:
-        super().__init__(robot)
-        self.size, self.height = 2 * max(robot.radius, robot.com_height), 2 * robot.com_height
 
     @property
     def pace(self) -> float:
@@ -38,10 +35,10 @@ class TripodPresenter(Mechanism):
         return self.robot.radius, self.robot.com_height
 
     def corners(self) -> Floats | None:
-        return np.array([(x, y, z) for z in (0, self.height) for x, y in self.robot.feet])
+        return np.array([(x, y, z) for z in (0, self.robot.height) for x, y in self.robot.feet])
 
     def parts(self, theme: Theme) -> dict[str, Mesh]:
-        radius, top = self.robot.radius, self.height
+        radius, top = self.robot.radius, self.robot.height
         angles = np.radians(np.arange(6) * 60)
         ring = radius * np.column_stack([np.cos(angles), np.sin(angles), 0 * angles])
         parts = [
@@ -60,8 +57,8 @@ class TripodPresenter(Mechanism):
             parts.append(mesh.ball(foot, 0.05 * radius, theme.rubber))
         return {"body": mesh.join(parts)}
 
-    def reading(self, instant: Instant) -> str:
-        return words.slid(instant)
+    def reading(self, state: BodyState) -> str:
+        return words.slid(state)
 
     def charts(self) -> Mapping[str, Callable[[Trajectory], Chart]]:
         return {"mechanism": self._stopping, "theory": _loads}
@@ -84,7 +81,7 @@ class TripodPresenter(Mechanism):
         yield Equation(r"\mathbf{u}_i = \mathbf{v} + \Omega\,\mathbf{e}_z \times \boldsymbol{\rho}_i")
         yield (
             "A fast spin turns the three forces against one another, so the slide is hardly braked, and a fast slide "
-            "spares the spin likewise. Whichever is ahead is slowed more, and both end at one instant. Braking also "
+            "spares the spin likewise. Whichever is ahead is slowed more, and both end at one state. Braking also "
             "loads the leading foot, by"
         )
         yield Equation(rf"\dfrac{{2\mu h}}{{3\rho}} = {shift:.2g}")

@@ -6,32 +6,29 @@ from typing import Any
 
 import numpy as np
 
+from physics.recording.path import BodyState
 from physics.robots.differential import Differential, Wheeled
 from physics.robots.omniwheel import WHEEL_ANGLES, Omniwheel
-from physics.trajectory import Instant, Trajectory
+from physics.rotations import rotation
+from physics.run.trajectory import Trajectory
 from physics.units import GRAVITY, Floats
 from scenes.charts.chart import Chart, Curve
 from scenes.charts.histories import history
 from scenes.charts.plan import plan
 from scenes.geometry import mesh
 from scenes.geometry.mesh import Mesh
-from scenes.robots.mechanism import ALONG_Y, Mechanism, Move, turned
-from scenes.robots.presenter import Signals
+from scenes.robots.assembly import ALONG_Y, Move, Signals, turned
+from scenes.robots.presenter import Presenter
 from scenes.robots.rover_shape import unit_wheel
 from scenes.text import words
 from scenes.text.prose import Block, Equation, Heading
 from scenes.theme import Theme, mix
 
 
-class _OnWheels(Mechanism):
+class _OnWheels(Presenter):
     graphs = ("plan", "mechanism", "theory", "grip")
     room = 1.9
     robot: Wheeled
-
-    def __init__(self, robot: Wheeled) -> None:
-        super().__init__(robot)
-        self.size = 2 * robot.half_track + robot.wheel_radius
-        self.height = 2.3 * robot.wheel_radius + 0.55 * robot.half_track
 
     @property
     def proportions(self) -> Any:
@@ -39,7 +36,7 @@ class _OnWheels(Mechanism):
 
     def _chassis(self, theme: Theme, sides: int, reach: float) -> Mesh:
         """A drum with a camera that looks along x."""
-        r, arm, top = self.robot.wheel_radius, self.robot.half_track, self.height
+        r, arm, top = self.robot.wheel_radius, self.robot.half_track, self.robot.height
         angles = 2 * np.pi * (np.arange(sides) + 0.5) / sides
         ring = reach * np.column_stack([np.cos(angles), np.sin(angles), 0 * angles])
         drum = [
@@ -74,16 +71,15 @@ class DifferentialPresenter(_OnWheels):
 
     def moves(self, signals: Signals) -> dict[str, Move]:
         return {
-            name: turned(mesh.rotation(1, np.degrees(signals[name] / hub[2])), hub)
-            for name, hub in self._hubs().items()
+            name: turned(rotation(1, np.degrees(signals[name] / hub[2])), hub) for name, hub in self._hubs().items()
         }
 
     def course(self, run: Trajectory) -> Floats:
         lap = 4 * np.pi * self.robot.turning_radius / self.robot.speed if self.robot.speed else 0.0
         return self.robot.course_at(np.linspace(0, run.duration if self.robot.course == "line" else lap, 160))[:, :2]
 
-    def reading(self, instant: Instant) -> str:
-        return f"{words.length(instant.signals['error'], 0.5)} astray"
+    def reading(self, state: BodyState) -> str:
+        return f"{words.length(state.signals['error'], 0.5)} astray"
 
     def charts(self) -> Mapping[str, Callable[[Trajectory], Chart]]:
         return {"plan": self._plan, "mechanism": _wheelspin, "theory": _error}
@@ -121,7 +117,7 @@ class OmniwheelPresenter(_OnWheels):
             mesh.lathe(barrel, theme.roof if index else theme.danger, 8)
             .turned(ALONG_Y)
             .moved((0.17 * r * (-1) ** index, 0, 0.79 * r))
-            .turned(mesh.rotation(0, 36 * index))
+            .turned(rotation(0, 36 * index))
             for index in range(10)
         ]
         hub = mesh.cylinder((-0.12 * r, 0, 0), (0.12 * r, 0, 0), 0.74 * r, theme.steel, sides=20)
@@ -132,15 +128,15 @@ class OmniwheelPresenter(_OnWheels):
     def moves(self, signals: Signals) -> dict[str, Move]:
         r, moves = self.robot.wheel_radius, {}
         for index, angle in enumerate(WHEEL_ANGLES, 1):
-            outward, name = mesh.rotation(2, np.degrees(angle)), f"wheel_{index}"
+            outward, name = rotation(2, np.degrees(angle)), f"wheel_{index}"
             moves[name] = (
-                outward @ mesh.rotation(0, -np.degrees(signals[name] / r)),
+                outward @ rotation(0, -np.degrees(signals[name] / r)),
                 outward @ (self.robot.half_track, 0, r),
             )
         return dict(moves)
 
-    def reading(self, instant: Instant) -> str:
-        return "coasting" if instant.time > self.robot.coasts_at or not self.robot.torque else "driving"
+    def reading(self, state: BodyState) -> str:
+        return "coasting" if state.time > self.robot.coasts_at or not self.robot.torque else "driving"
 
     def charts(self) -> Mapping[str, Callable[[Trajectory], Chart]]:
         return {"mechanism": _velocities, "theory": self._veering}

@@ -5,10 +5,9 @@ from dataclasses import fields
 from typing import Any
 
 from physics.errors import InputError, suggestion
-from physics.robots.rover.body import lifting_acceleration
-from physics.robots.rover.parameters import Rover
+from physics.run.summary import Summary
 from physics.scenario import Scenario
-from physics.summary import Summary
+from scenes.subjects.table import subject_of
 
 OF_THE_BUILDING = ("peak_roof_drift_m", "peak_floor_acceleration_g")
 MEASURES = tuple(field.name for field in fields(Summary) if field.type in (float, float | None, int | None))
@@ -29,13 +28,4 @@ def measures_in(result: Mapping[str, Any]) -> dict[str, float]:
 
 
 def usual_measure(scenario: Scenario) -> str:
-    robot = scenario.robot
-    if scenario.mission.survivor != "none":
-        return "time_to_reach_s"
-    if scenario.rubble.kind == "column":
-        return "runout_ratio"
-    if not isinstance(robot, Rover):
-        return "mean_speed_m_s"
-    if robot.on_slope:
-        return "climbed_m"
-    return "peak_tilt_deg" if robot.rocking and robot.friction > lifting_acceleration(robot, 0) else "slip_distance_m"
+    return subject_of(scenario).measure(scenario)

@@ -1,31 +1,64 @@
 """A run's summary in words, for the terminal, the window and lessons."""
 
-from physics.trajectory import Trajectory
-from scenes.robots import presenter_of
+from physics.run.trajectory import Trajectory
+from physics.world.body import Mover
+from physics.world.world import RUBBLE
 from scenes.subjects.line_up import entrants
+from scenes.subjects.table import lead_presenter
 from scenes.text import words
 
+Rows = dict[str, str]
 
-def findings(run: Trajectory) -> dict[str, str]:
-    """By label. Rows that do not apply to this building are left out."""
+
+def findings(run: Trajectory) -> Rows:
+    """By label. Each part gives the rows that it has anything to say in."""
+    parts = (_of_the_shaking, _of_the_robot, _of_the_rubble, _of_the_line_up, _of_the_building)
+    return {label: text for part in parts for label, text in part(run).items()}
+
+
+def _of_the_shaking(run: Trajectory) -> Rows:
     summary = run.summary
-    rows = {} if run.rescue else _of_the_collapse(run)
-    rows |= {
+    return {
         "Outcome": summary.outcome,
         "Ground's peak": words.in_g(summary.peak_ground_acceleration_g),
-        "Floor's peak": words.in_g(summary.peak_floor_acceleration_g),
+        "Floor's absolute peak": words.in_g(summary.peak_floor_acceleration_g),
         "Peak roof drift": words.length(summary.peak_roof_drift_m),
-        "Slip distance": words.length(summary.slip_distance_m),
-        **presenter_of(run.scenario).findings(run),
-        "First period": f"{summary.periods_s[0]:.3g} s",
     }
-    if summary.peak_tilt_deg:
-        rows["Peak tilt"] = f"{summary.peak_tilt_deg:.1f}°"
-    rows |= _of_the_collapse(run)
-    if run.debris and (run.rescue or not run.collapse):
-        rows["Pieces shifted"] = f"{summary.pieces_shifted} of {run.debris.pile.loose} loose"
-    for name, _, own in entrants(run) if run.beside else ():
-        rows[f"Off course: {name}"] = words.length(own.off_course.max()) + ", and fell" * (own.robot.outcome == "fell")
+
+
+def _of_the_robot(run: Trajectory) -> Rows:
+    if (presenter := lead_presenter(run.scenario)) is None:
+        return {}
+    rows = {"Slip distance": words.length(run.summary.slip_distance_m), **presenter.findings(run)}
+    return rows | ({"Peak tilt": f"{run.summary.peak_tilt_deg:.1f}°"} if run.summary.peak_tilt_deg else {})
+
+
+def _of_the_rubble(run: Trajectory) -> Rows:
+    rows, results = {}, run.recording.results
+    if "column.runout_m" in results:
+        rows = {
+            "Runout": f"{words.length(results['column.runout_m'])}, {run.summary.runout_ratio:.2f} L₀",
+            "Deposit's height": words.length(results["column.height_m"]),
+            "Toe angle": f"{results['column.toe_deg']:.0f}°",
+            "Peak kinetic energy": f"{words.significant(results['column.peak_kinetic_energy_j'])} J",
+        }
+    if pieces := run.world.groups.get(RUBBLE):
+        loose = sum(piece.mover is Mover.CONTACT for piece in pieces)
+        rows["Pieces shifted"] = f"{run.summary.pieces_shifted} of {loose} loose"
+    return rows
+
+
+def _of_the_line_up(run: Trajectory) -> Rows:
+    return {
+        f"Off course: {name}": words.length(own.off_course.max()) + (", and fell" if own.outcome == "fell" else "")
+        for name, _, own in entrants(run)
+        if len(run.robots) > 1
+    }
+
+
+def _of_the_building(run: Trajectory) -> Rows:
+    summary = run.summary
+    rows = {"First period": f"{summary.periods_s[0]:.3g} s"}
     if len(summary.peak_storey_drifts_m) > 1:
         worst = summary.peak_storey_drifts_m / run.structure.heights
         rows["Worst storey"] = f"{100 * worst.max():.2g}% in {worst.argmax() + 1}"
@@ -38,14 +71,3 @@ def findings(run: Trajectory) -> dict[str, str]:
     if summary.peak_tuned_mass_stroke_m is not None:
         rows["Damper's swing"] = words.length(summary.peak_tuned_mass_stroke_m)
     return rows
-
-
-def _of_the_collapse(run: Trajectory) -> dict[str, str]:
-    if not (collapse := run.collapse):
-        return {}
-    return {
-        "Runout": f"{words.length(collapse.runout)}, {run.summary.runout_ratio:.2f} L₀",
-        "Deposit's height": words.length(collapse.height),
-        "Toe angle": f"{collapse.toe_deg:.0f}°",
-        "Peak kinetic energy": f"{words.significant(collapse.kinetic.max())} J",
-    }

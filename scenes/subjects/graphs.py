@@ -1,13 +1,37 @@
 """The graphs by name."""
 
 from collections.abc import Callable, Iterable
+from typing import Literal
 
-from physics.trajectory import Trajectory
+from physics.run.trajectory import Trajectory
 from scenes.charts import collapse, histories, mechanisms, plan, response, storeys
 from scenes.charts.chart import Chart, absent
-from scenes.robots import presenter_of
 from scenes.subjects import line_up
-from scenes.view import GraphName
+from scenes.subjects.table import lead_presenter
+
+GraphName = Literal[
+    "drift",
+    "resonance",
+    "grip",
+    "slope",
+    "tilt",
+    "regimes",
+    "travel",
+    "mast",
+    "plan",
+    "mechanism",
+    "theory",
+    "sensitivity",
+    "off-course",
+    "runout",
+    "front",
+    "deposit",
+    "modes",
+    "grip-profile",
+    "drift-profile",
+    "hysteresis",
+    "energy",
+]
 
 # Where there is no function, the robot's presenter has one, or the graph means nothing for that robot.
 GRAPHS: dict[GraphName, tuple[str, Callable[[Trajectory], Chart] | None]] = {
@@ -33,6 +57,7 @@ GRAPHS: dict[GraphName, tuple[str, Callable[[Trajectory], Chart] | None]] = {
     "hysteresis": ("Hysteresis loops", storeys.hysteresis),
     "energy": ("Energy", histories.energy),
 }
+_OF_A_ROBOT = ("grip", "travel", "plan", "off-course", "grip-profile")
 
 
 def charts_of(
@@ -45,5 +70,7 @@ def charts_of(
 
 def _chart(run: Trajectory, name: GraphName) -> Chart:
     title, general = GRAPHS[name]
-    make = presenter_of(run.scenario).charts().get(name, general)
+    if (presenter := lead_presenter(run.scenario)) is None and (name in _OF_A_ROBOT or not general):
+        return absent(title, "there is no robot")
+    make = presenter.charts().get(name, general) if presenter else general
     return make(run) if make else absent(title, "not for this robot")

@@ -5,23 +5,21 @@ from collections.abc import Iterator
 import numpy as np
 
 from physics.building.structure import storey_stiffnesses
+from physics.building.tuned_mass import TUNED_MASS
 from physics.ground.shaking import GROUND_KINDS
 from physics.rubble.collapse import LAWS
-from physics.trajectory import Trajectory
-from scenes.robots import presenter_of
+from physics.run.trajectory import Trajectory
+from scenes.subjects.table import lead_presenter
 from scenes.text import words
 from scenes.text.prose import Block, Equation, Heading
 
 
 def science_of(run: Trajectory) -> list[Block]:
     """It opens with what the camera looks at."""
-    presenter = presenter_of(run.scenario)
-    building, robot = [*_building(run), *_additions(run)], list(presenter.science(run))
-    return [
-        *_column(run),
-        *(building + robot if presenter.camera == "overview" else robot + building),
-        *_SIMPLIFICATIONS,
-    ]
+    presenter = lead_presenter(run.scenario)
+    building, robot = [*_building(run), *_additions(run)], list(presenter.science(run)) if presenter else []
+    both = robot + building if presenter and presenter.camera == "follow" else building + robot
+    return [*_column(run), *both, *_SIMPLIFICATIONS]
 
 
 def _building(run: Trajectory) -> Iterator[Block]:
@@ -57,10 +55,8 @@ def _additions(run: Trajectory) -> Iterator[Block]:
     if structure.isolated:
         yield Heading("Base isolation")
         yield f"Soft bearings lengthen the period to {structure.periods[0]:.3g} s, where most earthquakes are weak."
-    if structure.has_tuned_mass:
-        yield Heading("A tuned mass")
-        yield "It splits one peak into two. For a mass ratio m in the mode, Den Hartog's tuning levels them:"
-        yield Equation(r"\dfrac{f_d}{f_n} = \dfrac{1}{1 + m}")
+    for attachment in structure.attachments:
+        yield from _OF_ATTACHMENTS[attachment.name]
     if scenario.soil.thickness:
         soil = scenario.soil
         yield Heading("Soft soil")
@@ -70,7 +66,7 @@ def _additions(run: Trajectory) -> Iterator[Block]:
 
 
 def _column(run: Trajectory) -> Iterator[Block]:
-    if collapse := run.collapse:
+    if aspect := run.recording.results.get("column.aspect"):
         column = run.scenario.rubble.column
         low, high, power = next(iter(LAWS[column.setting].values()))
         yield Heading("A column collapses")
@@ -79,15 +75,20 @@ def _column(run: Trajectory) -> Iterator[Block]:
             "A squat one sheds only its flanks; a tall one falls, and then flows outwards. Experiments give"
         )
         yield Equation(rf"\Delta L/L_0 \approx \min({low:g}\,a,\ {high:g}\,a^{{{power:.2g}}})")
-        yield Equation(
-            rf"\mathrm{{here}}\ {collapse.runout / collapse.half_width:.2f}\ \ \mathrm{{at}}\ a = {collapse.aspect:.2g}"
-        )
+        yield Equation(rf"\mathrm{{here}}\ {run.summary.runout_ratio:.2f}\ \ \mathrm{{at}}\ a = {aspect:.2g}")
         yield (
             "A liquid between the grains holds them together, by the Bond number times a grain's weight, and its "
             "viscosity slows them. Both shorten the runout, and enough cohesion lets the column stand."
         )
 
 
+_OF_ATTACHMENTS: dict[str, tuple[Block, ...]] = {
+    TUNED_MASS: (
+        Heading("A tuned mass"),
+        "It splits one peak into two. For a mass ratio m in the mode, Den Hartog's tuning levels them:",
+        Equation(r"\dfrac{f_d}{f_n} = \dfrac{1}{1 + m}"),
+    ),
+}
 _SIMPLIFICATIONS: tuple[Block, ...] = (
     Heading("Honest simplifications"),
     "Floors are rigid and stay level, and the building does not twist. Columns do not stretch, so vertical shaking "
@@ -96,7 +97,7 @@ _SIMPLIFICATIONS: tuple[Block, ...] = (
     "only that P-delta has won; nothing after it is computed.",
     "Bearings do not lift, heat up or hit a stop. The soil is one linear layer on rigid rock: it does not soften or "
     "liquefy, and the building does not act back on it.",
-    "A robot is too light to move the building, and does not hit its walls and columns.",
+    "A robot is too light to move the building, and only on a rescue does it meet the columns.",
     "Only the drift is drawn larger than true. Slip and every number are as computed.",
     Heading(words.DISCLAIMER),
 )

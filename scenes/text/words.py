@@ -2,10 +2,9 @@
 
 import math
 
-from physics.recording.path import Contact
-from physics.rescue.record import ENDINGS
+from physics.control.mission import FAILURES
+from physics.recording.path import BodyState, Contact
 from physics.robots.rover.climbing import Climb
-from physics.trajectory import Instant
 from scenes.theme import Theme
 
 DISCLAIMER = "A learning tool, not a safety assessment."
@@ -64,16 +63,14 @@ def climb_limit(climb: Climb) -> str:
     return f"{climb.limit_deg:.1f}° ({ruling_limit(climb)})"
 
 
-def status(instant: Instant, theme: Theme) -> tuple[str, str]:
+def status(state: BodyState, theme: Theme) -> tuple[str, str]:
     """The robot's state as a word, and its colour."""
-    if instant.collapsed:
-        return "COLLAPSED", theme.danger
-    if instant.doing:
-        word = "wheelspin" if instant.doing == "driving" and instant.contact is Contact.SLIPPING else instant.doing
+    if state.doing:
+        word = "wheelspin" if state.doing == "driving" and state.contact is Contact.SLIPPING else state.doing
         own = {"backing up": theme.tilt, "waiting": theme.muted, "reached": theme.limit}
-        calm = own.get(word, theme.of_contact(instant.contact))
-        return word.upper(), theme.danger if word in ENDINGS[1:] else calm
-    return STATES[instant.contact].upper(), theme.of_contact(instant.contact)
+        calm = own.get(word, theme.of_contact(state.contact))
+        return word.upper(), theme.danger if word in FAILURES else calm
+    return STATES[state.contact].upper(), theme.of_contact(state.contact)
 
 
 def robot_is(status: str) -> str:
@@ -83,9 +80,11 @@ def robot_is(status: str) -> str:
     )
 
 
-def slid(instant: Instant) -> str:
+def slid(state: BodyState) -> str:
     """How far it has slid, or while it rocks, its tilt."""
-    if instant.contact in (Contact.ROCKING, Contact.SLIDE_ROCKING):
-        return f"tilt {math.hypot(instant.signals['tilt_x'], instant.signals['tilt_y']):.1f}°"
-    way = instant.signals["slip_distance"]
-    return f"slid {length(way)}" if way else "no slip"
+    if state.contact in (Contact.ROCKING, Contact.SLIDE_ROCKING):
+        return f"tilt {math.hypot(state.signals['tilt_x'], state.signals['tilt_y']):.1f}°"
+    way = state.signals["slip_distance"]
+    # The way adds up, and may have brought it back to where it began.
+    to_and_fro = way > 1.25 * math.hypot(*state.position)
+    return f"slid {length(way)}{' in all' if to_and_fro else ''}" if way else "no slip"

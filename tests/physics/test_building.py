@@ -9,7 +9,7 @@ from scipy import signal
 from support import G, run, write_table
 
 from physics import InputError
-from physics.building.structure import chain_matrix
+from physics.building.structure import link_matrix
 
 
 @given(st.integers(1, 6), st.floats(0.05, 3), st.floats(0, 0.2), st.sampled_from([0, 0.1]), st.integers(0, 99))
@@ -19,7 +19,7 @@ def test_elastic_frame_agrees_with_a_state_space_solution(storeys, period, dampi
     trajectory = run(write_table(f"{seed}.csv", ground), building=building)
     frame, none, one = trajectory.structure, np.zeros((storeys, storeys)), np.eye(storeys)
     per_mass = 1 / frame.masses[:, None]
-    system = np.block([[none, one], [-per_mass * chain_matrix(frame.stiffness), -per_mass * frame.damping]])
+    system = np.block([[none, one], [-per_mass * link_matrix(frame.stiffness), -per_mass * frame.damping]])
     push, roof = np.repeat([0.0, -1.0], storeys)[:, None], np.eye(2 * storeys)[storeys - 1]
     expected = signal.lsim((system, push, roof, 0), trajectory.ground.acceleration[:, 0], trajectory.time)[1]
     within = 2e-3 if dampers else 1e-8  # stepped, or solved exactly
@@ -38,7 +38,7 @@ def test_elastic_frame_agrees_with_a_state_space_solution(storeys, period, dampi
 def test_energy_balance_closes_within_half_a_percent(storeys, strength, hardening, bearings, mass, p_delta, seed):
     building = {"storeys": storeys, "strength": strength, "hardening": hardening, "p_delta": p_delta}
     tables = {"ground": {"seed": seed}, "isolator": {"kind": bearings}, "tuned_mass": {"mass": mass}}
-    energy = run("random", building=building, duration=8, **tables).site.energy
+    energy = run("random", building=building, duration=8, **tables).response.energy
     stored = energy.kinetic + energy.strain + energy.damped + energy.hysteretic
     assert np.abs(energy.input - stored).max() < 0.005 * energy.input.max()
 

@@ -47,7 +47,7 @@ def test_a_record_is_fetched_once_and_then_works_offline(server):
     go_offline(server)
     assert run("catalogue:TEST").summary == first.summary
     assert first.title == "Testville"
-    assert first.rock.acceleration.any(axis=0).tolist() == [True, False, True]
+    assert first.response.rock.acceleration.any(axis=0).tolist() == [True, False, True]
 
 
 def test_offline_it_says_so(server):

@@ -50,14 +50,14 @@ def test_components_of_unequal_length_are_padded_and_scaled_together(tmp_path):
     x, y, z = wave(240)[1], 0.5 * wave(300)[1], 0.25 * wave(200)[1]
     for name, values in (("x", x), ("y", y), ("z", z)):
         (tmp_path / f"{name}.AT2").write_text(at2_text(values))
-    shaking = run("x.AT2", ground={"file_y": "y.AT2", "file_z": "z.AT2", "pga": 1.0}).rock.acceleration / G
+    shaking = run("x.AT2", ground={"file_y": "y.AT2", "file_z": "z.AT2", "pga": 1.0}).response.rock.acceleration / G
     expected = np.column_stack([np.pad(values, (0, 300 - len(values))) for values in (x, y, z)])
     np.testing.assert_allclose(shaking, expected / np.hypot(*expected[:, :2].T).max(), atol=1e-6)
 
 
 def test_trimming_keeps_the_asked_window():
     values = wave()[1]
-    shaking = run(write_table("a.csv", values), ground={"start": 1, "end": 3}).rock.acceleration[:, 0] / G
+    shaking = run(write_table("a.csv", values), ground={"start": 1, "end": 3}).response.rock.acceleration[:, 0] / G
     np.testing.assert_allclose(shaking, values[50:151], atol=1e-9)
 
 
@@ -65,14 +65,14 @@ def test_filters_and_baseline_remove_only_what_they_name():
     time = np.arange(4000) * 0.01
     wanted, hum = (0.2 * np.sin(2 * np.pi * frequency * time) for frequency in (2, 30))
     path = write_table("a.csv", wanted + hum + 0.05 + 0.002 * time, 0.01)
-    cleaned = run(path, ground={"baseline": True, "highpass": 0.2, "lowpass": 10}).rock.acceleration[:, 0] / G
+    cleaned = run(path, ground={"baseline": True, "highpass": 0.2, "lowpass": 10}).response.rock.acceleration[:, 0] / G
     np.testing.assert_allclose(cleaned[1000:3000], wanted[1000:3000], atol=5e-4)
 
 
 def test_drawn_ground_does_not_wander_under_an_offset_record():
     trajectory = run(write_table("a.csv", wave(3000)[1] + 0.003))
     assert abs(integrate(trajectory.ground.acceleration, trajectory.ground.dt)[1][-1, 0]) > 40
-    assert np.abs(trajectory.ground_displacement).max() < 0.15
+    assert np.abs(trajectory.response.ground_displacement).max() < 0.15
 
 
 def test_measures_of_a_steady_wave():

@@ -143,5 +143,5 @@ def test_the_presets_show_what_they_say():
 def test_each_robot_of_a_line_up_runs_as_it_would_alone():
     together = preset_run("line-up")
     alone = physics.simulate(physics.load("line-up", {"beside": [], "robot.kind": "ball"}))
-    assert together.beside[2].summary == alone.summary
+    assert np.array_equal(together.robots[3].path.position, alone.robot.position)
     assert together.summary == physics.simulate(physics.load("line-up", {"beside": []})).summary

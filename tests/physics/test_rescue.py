@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -5,30 +7,34 @@ from hypothesis import strategies as st
 from support import preset_run, run
 
 import physics
-from physics.rescue.route import plan, survey
+from physics.contact.engine import Engine
+from physics.control.route import plan, survey
+from physics.recording.recording import ROUTE
 from physics.robots.rover.parameters import Rover
-from physics.rubble.engine import DOWN, World
 from physics.rubble.heap import heap
 from physics.rubble.parameters import Rubble
-from physics.rubble.pieces import Pile
-from physics.simulation import LiveRescue
+from physics.run.simulate import begin_drive
+from physics.world.body import Mover
+from physics.world.heights import heights_of
+from physics.world.materials import CONCRETE
+from physics.world.shapes import Box
+from physics.world.world import Area
 
 QUICK = {"rubble": {"loose": 2, "height": 0.3}}
 
 
-def box(x, y, height):
-    ring = [(x[0], y[0]), (x[1], y[0]), (x[1], y[1]), (np.mean(x), y[1]), (x[0], y[1])]
-    corners = np.array([[(*corner, z) for z in (0, height) for corner in ring]])
-    return Pile(corners, np.zeros(1, np.int8), np.zeros((1, 3)), np.array([[1.0, 0, 0, 0]]), 0)
+def engine_of(pile):
+    return Engine(pile.bodies(np.zeros(3), 0.7, "rubble", Mover.CONTACT))
 
 
 def test_the_preset_reaches_the_survivor_over_the_pile_through_aftershocks():
     trajectory = preset_run("rescue")
-    summary, rescue = trajectory.summary, trajectory.rescue
+    summary, recording = trajectory.summary, trajectory.recording
     assert (summary.outcome, summary.reached) == ("reached", True)
     assert 7.5 / 0.45 < summary.time_to_reach_s < summary.duration_s
     assert trajectory.robot.position[:, 2].max() > 0.7
-    assert np.linalg.norm(rescue.start + trajectory.at(summary.time_to_reach_s).position - rescue.survivor) < 1.11
+    robot, survivor = recording.poses(["robot", "survivor"], summary.time_to_reach_s)
+    assert np.linalg.norm(robot[:3] - survivor[:3]) < 1.11
     assert summary.peak_ground_acceleration_g == pytest.approx(0.35) and summary.pieces_shifted > 0
 
 
@@ -36,7 +42,7 @@ def test_on_slick_wheels_it_tries_and_spins():
     trajectory = run("rescue", robot={"friction": 0.08}, rubble={"loose": 2})
     assert (trajectory.summary.outcome, trajectory.summary.time_to_reach_s) == ("no route", None)
     assert trajectory.robot.position[:, 0].max() > 0.5 and trajectory.robot.position[:, 2].max() < 0.2
-    assert len(trajectory.rescue.routes) > 1 and trajectory.summary.slip_distance_m > 2
+    assert len(trajectory.recording.events_of("robot", ROUTE)) > 1 and trajectory.summary.slip_distance_m > 2
 
 
 def test_a_tall_robot_driven_up_a_steep_pile_topples():
@@ -51,19 +57,21 @@ def test_a_survivor_on_top_of_a_deposit_can_be_driven_to():
 
 
 def test_a_drive_by_hand_replays_exactly_from_its_saved_scenario():
-    live = LiveRescue(physics.load("rescue", QUICK | {"mission.inputs": []}))
+    live = begin_drive(physics.load("rescue", QUICK | {"mission.inputs": []}))
     for keys, until in (("", 0.13), ("w", 2.71), ("aw", 3.5), ("s", 4.033)):
-        live.attempt.hold(keys)
-        live.attempt.advance(until)
-    driven = live.finished()
+        live.hold(keys)
+        live.advance(until)
+    driven = live.finish()
     assert driven.scenario.mission.inputs == ("0.14 w", "2.72 wa", "3.50 s")
-    assert driven.at(2.0).position[0] == pytest.approx(0.45 * (2.0 - 0.14 - 0.45 / 2.5 / 2), abs=0.02)
-    assert driven.at(3.5).orientation[3] > driven.at(2.7).orientation[3] + 0.05  # A is to the left
+    assert driven.robot.at(2.0).position[0] == pytest.approx(0.45 * (2.0 - 0.14 - 0.45 / 2.5 / 2), abs=0.02)
+    assert driven.robot.at(3.5).orientation[3] > driven.robot.at(2.7).orientation[3] + 0.05  # A is to the left
     physics.save(driven.scenario, "attempt.toml")
     replayed = physics.simulate(physics.load("attempt.toml"))
     assert replayed.summary == driven.summary
     assert np.array_equal(replayed.robot.position, driven.robot.position)
-    assert np.array_equal(replayed.debris.poses, driven.debris.poses)
+    assert np.array_equal(replayed.recording.tracks[0].poses, driven.recording.tracks[0].poses)
+    commands = driven.recording.signal("robot commands.left")
+    assert [commands.at(time) for time in (0.1, 2, 3.8)] == pytest.approx([0, 0.45, -0.45])
 
 
 def test_loose_pieces_lie_still_until_they_are_shaken_hard():
@@ -86,18 +94,19 @@ def test_the_height_map_is_what_mujocos_own_rays_find():
     import mujoco
 
     pile = heap(Rubble(kind="pile", loose=0))
-    world, (x, y) = World(pile, 0.7), (np.linspace(-2.5, 2.5, 11), np.linspace(-2, 2, 9))
-    world.step(DOWN[None])
+    engine, (x, y) = engine_of(pile), (np.linspace(-2.5, 2.5, 11), np.linspace(-2, 2, 9))
+    mujoco.mj_forward(engine._model, engine._data)
     ray = (np.array([0, 0, -1.0]), None, True, -1, np.zeros(1, np.int32))
-    found = [[5 - mujoco.mj_ray(world.model, world.data, np.array([a, b, 5]), *ray) for b in y] for a in x]
+    found = [[5 - mujoco.mj_ray(engine._model, engine._data, np.array([a, b, 5]), *ray) for b in y] for a in x]
     assert pile.heights(x, y) == pytest.approx(np.array(found), abs=1e-5)
 
 
 def test_the_route_goes_round_a_block_and_is_unsafe_when_a_wall_bars_the_lane():
     ways = {}
     for name, across in (("block", (-1.6, 0.2)), ("wall", (-3, 3))):
-        terrain = survey(box((-0.3, 0.3), across, 0.5), Rover(), 3)
-        ways[name] = plan(terrain, 0, np.array([-2.5, 0]), 0, np.array([2.5, 0]), 0.3, np.zeros((0, 2)))
+        block, lane = Box((-0.3, 0.3), across, (0, 0.5), CONCRETE), Area(np.zeros(3), np.outer((-1, 1), (3, 1.5, 0)))
+        terrain = survey(partial(heights_of, [block.rings]), Rover(), lane)
+        ways[name] = plan(terrain, np.array([-2.5, 0]), 0, np.array([2.5, 0]), 0.3, np.zeros((0, 2)))
     beside = ways["block"].points[np.abs(ways["block"].points[:, 0]) < 0.3]
     assert ways["block"].safe and beside[:, 1].min() > 0.2 + 0.25 and not ways["wall"].safe
 
@@ -120,9 +129,9 @@ def test_what_cannot_run_is_refused_at_once(changes, cure):
 
 
 def test_an_unstable_run_is_reported(tmp_path):
-    world = World(heap(Rubble(kind="pile", loose=2)), 0.7)
+    engine = engine_of(heap(Rubble(kind="pile", loose=2)))
     with pytest.raises(physics.InputError, match="unstable"):
-        world.step(np.full((5, 3), 1e12))
+        engine.step(np.full((5, 1, 3), 1e12))
     assert not list(tmp_path.iterdir())
 
 
@@ -147,13 +156,15 @@ class TestCollapse:
 
     def test_it_comes_to_rest_and_never_has_more_energy_than_it_fell_through(self):
         trajectory = self.column()
-        debris, collapse = trajectory.debris, trajectory.collapse
-        masses = 2500 * np.pi / 6 * np.ptp(debris.pile.corners[..., 2], axis=1) ** 3
-        released = 9.80665 * (debris.poses[0, :, 2] - debris.poses[..., 2]) @ masses
+        recording, summary = trajectory.recording, trajectory.summary
+        (track,), kinetic = recording.tracks, recording.signal("column.kinetic_energy").values
+        masses = [2500 * 4 / 3 * np.pi * grain.shapes[0].radii[0] ** 3 for grain in recording.world.groups["column"]]
+        released = 9.80665 * (track.poses[0, :, 2] - track.poses[..., 2]) @ masses
         flowing = released > 0.05 * released[-1]  # before that, the contacts' own strain counts too
-        assert (collapse.kinetic < released)[flowing].all()
-        assert collapse.kinetic[-1] < 1e-3 * collapse.kinetic.max()
-        assert 5 < collapse.toe_deg < 35 and collapse.height < 0.8 * collapse.aspect * 0.2
+        assert (kinetic < released)[flowing].all()
+        assert kinetic[-1] < 1e-3 * kinetic.max()
+        assert 5 < summary.toe_angle_deg < 35
+        assert summary.deposit_height_m < 0.8 * recording.results["column.aspect"] * 0.2
 
     def test_viscosity_and_blocks_shorten_the_runout_and_shaking_lengthens_it(self):
         dry = self.column().summary.runout_m

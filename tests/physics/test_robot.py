@@ -17,7 +17,7 @@ def test_a_robot_that_friction_can_hold_never_creeps(margin, seed):
 
 def test_without_friction_the_robot_stays_where_it_is_in_space():
     trajectory = run("pulse", robot={"friction": 0})
-    floor = trajectory.ground_displacement[:, 0] + trajectory.roof_drift[:, 0]
+    floor = trajectory.response.ground_displacement[:, 0] + trajectory.roof_drift[:, 0]
     np.testing.assert_allclose(trajectory.robot.position[:, 0], -floor, atol=1e-4 * np.abs(floor).max())
 
 
@@ -66,4 +66,4 @@ def test_presets_show_their_lessons_within_seconds():
     assert resonant.peak_roof_drift_m > 5 * off.peak_roof_drift_m
     assert (off.outcome, tall.climb_limited_by, tall.can_climb) == ("gripped", "tipping", False)
     for name in ("resonant", "slippery", "pulse"):
-        assert preset_run(name).at(6).signals["slip_distance"] > 0.01
+        assert preset_run(name).robot.at(6).signals["slip_distance"] > 0.01

@@ -88,8 +88,8 @@ def test_a_rocked_robot_settles_and_a_toppled_one_lies_on_its_side():
 def test_it_flies_when_the_floor_drops_faster_than_it_can_fall():
     time = np.arange(1001) * 0.001
     trajectory = run_on(0.001, 0 * time, z=np.where(time < 0.2, -1.5 * G, 0), robot={"floor": 0})
-    assert (trajectory.summary.outcome, trajectory.at(0.15).contact) == ("lifted", Contact.AIRBORNE)
-    assert trajectory.at(0.15).position[2] == pytest.approx(0.25 * G * 0.15**2, rel=1e-3)
+    assert (trajectory.summary.outcome, trajectory.robot.at(0.15).contact) == ("lifted", Contact.AIRBORNE)
+    assert trajectory.robot.at(0.15).position[2] == pytest.approx(0.25 * G * 0.15**2, rel=1e-3)
 
 
 def test_one_sine_leaves_the_ground_at_rest_but_displaced():

@@ -1,5 +1,6 @@
 import itertools
 import json
+from collections import defaultdict
 from dataclasses import asdict
 from typing import get_args
 
@@ -15,15 +16,16 @@ from physics.parameters import declarations
 from physics.robots.kinds import KINDS
 from physics.scenario import parameters_of
 from physics.storage import preset_files
+from scenes.cameras.framing import envelope
 from scenes.charts.grid import ChartGrid
 from scenes.robots import presenter_of
 from scenes.subjects.graphs import GRAPHS, charts_of
+from scenes.subjects.table import telling_moment
 from scenes.text.lettering import overlap
 from scenes.theme import DARK, LIGHT
 from scenes.view import Camera, Layers, View, adjusted, view_of
 from scenes.viewing import viewed
 from viz.machine import offscreen_opengl
-from viz.movie.film import telling_moment
 from viz.movie.pane import Pane
 
 SIZE = (800, 450)
@@ -41,13 +43,17 @@ def picture(pane, trajectory, perspective, time=None, pinned=None, **view):
     return pane.image(telling_moment(trajectory) if time is None else time, perspective).copy()
 
 
+def node_of(pane, name):
+    return next(node for node in pane.picture.builder.graph.nodes if node.name == name)
+
+
 def test_only_the_drift_is_exaggerated():
     trajectory = preset_run("resonant")
     viewing, time = viewed(trajectory, View()), telling_moment(trajectory)
-    pose, instant = viewing.pose(time, 0), trajectory.at(time)
+    pose, instant = viewing.pose(time, 0), trajectory.recording.at(time)
     assert pose.joints[1, :2] == pytest.approx(4 * instant.drifts[0])
-    assert pose.robot - pose.home == pytest.approx(instant.position)
-    assert pose.home - instant.ground == pytest.approx(pose.joints[1] + (0, 0, 3.6))
+    assert pose.robots[0].position - pose.robots[0].home == pytest.approx(trajectory.robot.at(time).position)
+    assert pose.robots[0].home - instant.ground == pytest.approx(pose.joints[1] + (0, 0, 3.6))
     assert viewing.note == "Drift drawn ×4"
 
 
@@ -59,12 +65,12 @@ def test_the_roof_is_drawn_where_the_numbers_say(pane):
     rows = np.flatnonzero(frame.sum(axis=1) > 8)
     top, foot = (np.flatnonzero(frame[row])[[0, -1]].mean() for row in (rows[2], rows[-1]))
     drawn = (top - foot) * pane.picture.shot.extent / SIZE[1]
-    assert drawn == pytest.approx(4 * trajectory.at(telling_moment(trajectory)).drifts[0, 0], rel=0.04)
+    assert drawn == pytest.approx(4 * trajectory.recording.at(telling_moment(trajectory)).drifts[0, 0], rel=0.04)
 
 
 def test_an_exaggeration_that_would_make_nonsense_is_lowered_and_says_so():
     viewing = viewed(run(ground={"pga": 0.25}), View(exaggeration=50))
-    assert viewing.exaggeration * viewing.trajectory.summary.peak_roof_drift_m <= 0.25 * 3.6
+    assert viewing.exaggeration * viewing.run.summary.peak_roof_drift_m <= 0.25 * 3.6
     assert viewing.note == f"Drift drawn ×{viewing.exaggeration:g}, lowered from ×50"
 
 
@@ -80,7 +86,7 @@ def test_every_preset_is_framed_and_lettered_without_overlap(pane, name, perspec
     boxes, shot = pane.picture.text_boxes, pane.picture.shot
     assert not any(overlap(*pair) for pair in itertools.combinations(boxes, 2))
     assert all(0 <= left < right <= SIZE[0] and 0 <= low < high <= SIZE[1] for left, low, right, high in boxes)
-    assert (np.abs(shot.project(pane.picture.viewing.envelope, SIZE[0] / SIZE[1]) - 0.5) < 0.5).all()
+    assert (np.abs(shot.project(envelope(pane.picture.viewing), SIZE[0] / SIZE[1]) - 0.5) < 0.5).all()
     pane.picture.show(0, perspective)
     assert pane.picture.shot == shot
 
@@ -97,8 +103,8 @@ def test_the_section_of_a_rescue_leaves_the_robot_in_full_sight(pane):
 def test_loose_pieces_are_drawn_where_they_are(pane):
     trajectory = preset_run("collapse")
     picture(pane, trajectory, 1, 1.2)
-    drawn = pane.picture.cast.pile.solid._points.reshape(trajectory.debris.pile.loose, -1, 3).mean(axis=1)
-    assert drawn == pytest.approx(trajectory.at(1.2).pieces[:, :3], abs=1e-5)
+    drawn, (track,) = node_of(pane, "loose column").points, trajectory.recording.tracks
+    assert drawn.reshape(len(track.names), -1, 3).mean(axis=1) == pytest.approx(track.at(1.2)[:, :3], abs=1e-5)
 
 
 @pytest.mark.parametrize("perspective", [0, 1])
@@ -135,8 +141,8 @@ def test_a_mode_shape_has_its_node():
 
 @given(st.sampled_from(list(preset_files())), st.floats(0, 1), st.floats(0, 20))
 def test_a_picture_does_not_depend_on_what_was_shown_before(pane, other, perspective, time):
-    actors = pane.picture.renderer.GetViewProps().GetNumberOfItems()
     before = picture(pane, preset_run("resonant"), 1, 5)
+    actors = pane.picture.renderer.GetViewProps().GetNumberOfItems()
     picture(pane, preset_run(other), perspective, time)
     assert np.array_equal(before, picture(pane, preset_run("resonant"), 1, 5))
     assert pane.picture.renderer.GetViewProps().GetNumberOfItems() == actors
@@ -146,19 +152,19 @@ def test_a_picture_does_not_depend_on_what_was_shown_before(pane, other, perspec
 def test_each_kind_stands_on_its_floor_and_its_mechanism_moves(pane, kind):
     trajectory = preset_run(kind)
     pane.picture.load(trajectory, view_of(trajectory.scenario))
-    (body,), viewing, shapes = pane.picture.cast.robot.solids, pane.picture.viewing, []
+    body, viewing, shapes = node_of(pane, "robot"), pane.picture.viewing, []
     for time in np.geomspace(0.3, 0.9, 7) * trajectory.duration:
         pane.picture.show(time, 1)
-        shapes.append(body._points @ body.matrix[:3, :3].T)
-        lowest = shapes[-1][:, 2].min() + body.matrix[2, 3] - viewing.pose(time, 1).home[2]
-        assert lowest == pytest.approx(0, abs=0.012 * viewing.robot_size)
-    assert np.ptp(shapes, axis=0).max() > 0.02 * viewing.robot_size
+        shapes.append(body.points @ body.matrix[:3, :3].T)
+        lowest = shapes[-1][:, 2].min() + body.matrix[2, 3] - viewing.pose(time, 1).robots[0].home[2]
+        assert lowest == pytest.approx(0, abs=0.012 * trajectory.scenario.robot.size)
+    assert np.ptp(shapes, axis=0).max() > 0.02 * trajectory.scenario.robot.size
 
 
 @pytest.mark.parametrize("shape", ["thick", "torus", "ellipsoid", "paraboloid", "spindle"])
 def test_a_body_of_revolution_is_drawn_with_the_surface_that_it_rolls_on(shape):
     scenario = load("disk", {"robot.shape": shape})
-    points = presenter_of(scenario).shape(LIGHT).mesh.points
+    points = presenter_of(scenario.robot).shape(LIGHT).points_at_rest
     for up in np.array([(0.6, 0, 0.8), (0, -1, 0), (-0.28, 0, -0.96)]):
         assert (points @ up).min() == pytest.approx(scenario.robot.contact(up) @ up, abs=0.002)
 
@@ -212,24 +218,25 @@ def test_any_extremes_of_the_sliders_can_be_drawn(pane, preset, picks, camera, c
 def test_the_drawn_robot_neither_floats_nor_sinks(pane, name):
     trajectory = preset_run(name)
     pane.picture.load(trajectory, View())
-    (body,), viewing = pane.picture.cast.robot.solids, pane.picture.viewing
+    body, viewing = node_of(pane, "robot"), pane.picture.viewing
     for time in np.linspace(0, trajectory.duration, 60):
         pane.picture.show(time, 1)
-        points = body.mesh.points @ body.matrix[:3, :3].T + body.matrix[:3, 3] - viewing.pose(time, 1).home
-        assert (points @ viewing.surface[:, 2]).min() == pytest.approx(0, abs=0.004)
+        points = body.points @ body.matrix[:3, :3].T + body.matrix[:3, 3] - viewing.pose(time, 1).robots[0].home
+        assert (points @ trajectory.robots[0].station.surface[:, 2]).min() == pytest.approx(0, abs=0.004)
 
 
 def test_wheels_turn_and_the_mast_bends_and_shakes_the_robots_eye(pane):
     trajectory, pitches = preset_run("mast"), []
     for time in (6.0, 6.3):  # it has stopped by then
         picture(pane, trajectory, 1, time, camera="eye")
-        pitches.append(pane.picture.shot.elevation - trajectory.at(time).signals["camera_x"])
+        pitches.append(pane.picture.shot.elevation - trajectory.robot.at(time).signals["camera_x"])
     assert pitches == pytest.approx([10, 10], abs=1e-3)
-    shape = pane.picture.cast.robot._shape
-    radius = trajectory.rover.wheel_radius
-    moved = shape.posed({"rear_wheels": np.pi * radius, "mast_x": 0.05}).points - shape.mesh.points
-    assert np.abs(moved[: shape.points_a_wheel, 2]).max() == pytest.approx(2 * radius, rel=0.02)
-    assert moved[shape.mesh.points[:, 2].argmax()] == pytest.approx([0.05, 0, 0])
+    presenter, radius = presenter_of(trajectory.rover), trajectory.rover.wheel_radius
+    body, shape = node_of(pane, "robot"), presenter.shape(LIGHT)
+    body.move_parts(shape.matrices(presenter.moves(defaultdict(float, rear_wheels=np.pi * radius, mast_x=0.05))))
+    moved = body.points - shape.points_at_rest
+    assert np.abs(moved[shape.parts.owners == 0, 2]).max() == pytest.approx(2 * radius, rel=0.02)
+    assert moved[shape.points_at_rest[:, 2].argmax()] == pytest.approx([0.05, 0, 0])
 
 
 def test_a_scene_draws_into_any_plotter():

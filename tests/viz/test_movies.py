@@ -57,7 +57,7 @@ def test_a_film_has_its_size_length_and_colours_and_moves(extension, view):
 def test_in_each_frame_the_building_leans_as_the_run_says(extension):
     trajectory = run(view={"layers": {"closeup": False, "labels": False}})
     viz.write_movie(trajectory, f"film.{extension}", without=["graphs"], **SMALL)
-    drifts = np.array([trajectory.at(9 + frame / 10).drifts[0, 0] for frame in range(6)])
+    drifts = np.array([trajectory.recording.at(9 + frame / 10).drifts[0, 0] for frame in range(6)])
     assert [lean_of(frame) for frame in decoded(f"film.{extension}")] == pytest.approx(4 * drifts / 3.6, abs=0.025)
     assert np.ptp(4 * drifts / 3.6) > 0.25
 
@@ -210,10 +210,10 @@ def test_a_glb_animates_the_robot_as_the_run_says():
     (animation,) = model["animations"]
     moves = {(model["nodes"][c["target"]["node"]]["name"], c["target"]["path"]): c for c in animation["channels"]}
     sampler = animation["samplers"][moves["robot", "translation"]["sampler"]]
-    instants = [trajectory.at(4 + float(time)) for time in values(sampler["input"])]
-    expected = [instant.ground[0] + instant.drifts[0, 0] + instant.position[0] for instant in instants]
+    times = 4 + values(sampler["input"]).astype(float)
+    expected = [trajectory.recording.pose("robot", time)[0] for time in times]
     assert values(sampler["output"])[::3] == pytest.approx(expected, abs=1e-5)
-    assert instants[-1].time == pytest.approx(6)
+    assert times[-1] == pytest.approx(6)
     # In a process of its own, since a bad file would crash it.
     opening = "import pyvista; print(sum(own.n_points for own in pyvista.read('run.glb').recursive_iterator() if own))"
     assert int(subprocess.check_output([sys.executable, "-c", opening])) > 5000
@@ -223,7 +223,8 @@ def test_a_glb_of_a_rescue_holds_each_loose_piece_and_the_survivor():
     viz.write_movie(physics.simulate(physics.load("rescue", {"duration": 1, "rubble.loose": 3})), "run.glb", fps=4)
     document, _ = read_glb("run.glb")
     moving = {document["nodes"][own["target"]["node"]]["name"] for own in document["animations"][0]["channels"]}
-    assert {"robot", "survivor", "rubble", "piece 0", "piece 1", "piece 2"} <= moving
+    assert {"robot", "wheel 1", "people", "rubble", "loose rubble"} <= moving
+    assert {"piece 1", "piece 2", "piece 3"} <= {node["name"] for node in document["nodes"]}
 
 
 @pytest.mark.parametrize("name", ["old.mp4", "old.gif", "old.webm", "old.png", "old.glb"])

@@ -8,9 +8,9 @@ from typing import Any
 
 from physics.errors import InputError, suggestion
 from physics.files import read_toml
+from physics.run.trajectory import Trajectory
 from physics.scenario import Scenario, changed
 from physics.storage import DEFAULT_PRESET, load, preset_files
-from physics.trajectory import Trajectory
 from scenes.view import view_of
 from viz.lessons.quantities import Quantity, quantity
 from viz.lessons.telling import telling_time

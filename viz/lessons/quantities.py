@@ -10,9 +10,9 @@ import numpy as np
 from physics.errors import InputError, suggestion
 from physics.ground.shaking import GROUND_KINDS
 from physics.robots.kinds import KINDS
+from physics.run.summary import Summary
+from physics.run.trajectory import Trajectory
 from physics.scenario import parameters_of, values_of
-from physics.summary import Summary
-from physics.trajectory import Trajectory
 from scenes.text import words
 
 
@@ -22,7 +22,7 @@ def _frequency_at_peak(run: Trajectory) -> float | None:
 
 
 def _late_mast_swing(run: Trajectory) -> float:
-    swing = run.robot.signals.get("mast_x")
+    swing = run.robot.signals.get("mast_x") if run.robots else None
     return float(np.abs(swing.values[len(run.time) // 2 :]).max()) if swing else 0.0
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from physics.trajectory import Trajectory
+from physics.run.trajectory import Trajectory
 from physics.units import Floats
 from viz.lessons.quantities import Quantity
 

@@ -13,10 +13,12 @@ import numpy as np
 from physics.errors import InputError, InputWarning
 from physics.files import PathLike, output_path, replacing
 from physics.progress import Progress
+from physics.recording.recording import DOING
+from scenes.subjects.table import telling_moment
 from viz.movie import gif
 from viz.movie.composer import Composer, Pixels
-from viz.movie.film import FILM_EXTENSIONS, Film, telling_moment
-from viz.movie.gltf import write_glb
+from viz.movie.film import FILM_EXTENSIONS, Film
+from viz.movie.model import write_glb
 from viz.movie.stills import numbered_frames, save_png
 from viz.movie.video import video_file
 
@@ -86,10 +88,16 @@ def _sample_times(film: Film) -> list[float]:
     """Spread over the film, and in each state of the robot, since each has its own colour."""
     start, end = film.schedule.start, film.schedule.end
     states = {
-        (index, contact): float(run.time[first])
+        (index, contact): float(own.path.time[first])
         for index, run in enumerate(film.runs)
-        for contact, first, _ in run.robot.episodes()
-        if start <= run.time[first] <= end
+        for own in run.robots[:1]
+        for contact, first, _ in own.path.episodes()
+        if start <= own.path.time[first] <= end
     }
-    events = {what: time for run in film.runs if run.rescue for time, what in run.rescue.events if start <= time <= end}
+    events = {
+        event.value: event.time
+        for run in film.runs
+        for event in run.recording.events
+        if event.kind == DOING and start <= event.time <= end
+    }
     return [*events.values(), *np.linspace(start, end, min(_PALETTE_SAMPLES, film.frames)), *states.values()]

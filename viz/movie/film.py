@@ -6,12 +6,10 @@ import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from physics.errors import InputError, InputWarning, listing, suggestion
-from physics.trajectory import Trajectory
-from scenes.cameras.named import Schedule
-from scenes.cameras.shot import ease
+from physics.run.trajectory import Trajectory
+from scenes.cameras.framing import Schedule
+from scenes.geometry.shot import ease
 from scenes.view import SPEEDS, View, adjusted, camera_changes, view_of
 from scenes.viewing import viewed
 
@@ -22,7 +20,6 @@ PARTS = ("scene", "graphs", "title", "clock", "status", "note")
 SHORTEST_SIDE, LONGEST_SIDE, MOST_PIXELS = 16, 8192, 8192 * 4320
 FRAME_RATES = (1, 240)
 MOST_FRAMES = 500_000
-_VISIBLE_TILT, _FALLING_TILT = 2.0, 40.0  # degrees
 _SWING_BEGINS, _SWING_SECONDS = 0.35, 1.5  # a share of the film; seconds of film
 
 
@@ -93,23 +90,6 @@ def plan_film(
             "shorten it, or lower its frame rate."
         )
     return film
-
-
-def telling_moment(run: Trajectory) -> float:
-    """The height of a collapse or a climb; when a rocking robot leans most; or when the drift or the mast peaks."""
-    if run.collapse and run.debris and not run.rescue:
-        return float(run.debris.times[run.collapse.kinetic.argmax()])
-    if run.rescue:
-        return float(run.time[(run.robot.position[:, 2] >= 0.8 * run.robot.position[:, 2].max()).argmax()])
-    tilt, mast = (
-        np.hypot(*(run.robot.values(f"{name}_{axis}") for axis in "xy"))
-        if f"{name}_x" in run.robot.signals
-        else np.zeros(1)
-        for name in ("tilt", "mast")
-    )
-    if tilt.max() > _VISIBLE_TILT:
-        return float(run.time[np.minimum(tilt, _FALLING_TILT).argmax()])
-    return run.time_of_peak_drift or float(run.time[mast.argmax()]) or run.duration / 2
 
 
 def one_of(name: str, given: str, known: Sequence[str]) -> str:

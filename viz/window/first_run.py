@@ -6,10 +6,10 @@ from functools import cache
 from physics.compiling import NOTICE, is_compiling
 from physics.precompiling import compile_the_spectrum
 from physics.progress import Progress, watching
+from physics.run.simulate import simulate_quietly
+from physics.run.trajectory import Trajectory
 from physics.scenario import Scenario
-from physics.simulation import simulate_quietly
 from physics.study.processes import start_module
-from physics.trajectory import Trajectory
 
 
 def first_run(scenario: Scenario, progress: Progress) -> Trajectory:

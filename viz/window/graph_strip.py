@@ -44,7 +44,8 @@ class GraphStrip(QWidget):
     def chart_grid(self) -> ChartGrid:
         session, ratio = self._session, self.devicePixelRatioF()
         if self._charts is None:
-            self._charts = charts_of(session.run, self._graphs, session.pinned)
+            charts = charts_of(session.known_run, self._graphs, session.pinned)
+            self._charts = [chart.lasting(session.run.duration) for chart in charts]
             if self._chart_grid and not self._chart_grid.replot(self._charts):
                 self._chart_grid = None
         wanted = (self.size(), ratio, self.em, session.view.theme)

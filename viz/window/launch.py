@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING
 from physics.files import PathLike
 from physics.precompiling import compiling_the_rest
 from physics.progress import Progress, unwatched
+from physics.run.trajectory import Trajectory
 from physics.scenario import Scenario
 from physics.storage import load
-from physics.trajectory import Trajectory
 from scenes.view import view_of
 from scenes.viewing import viewed
 from viz.machine import trying_the_display
@@ -78,8 +78,8 @@ def open_window(run: Trajectory, path: Path | None = None) -> "MainWindow":
     window = MainWindow(session, settings)
     if path:
         window.documents.remember(path)
-    if run.rock.cautions:
-        session.notice.emit(" ".join(run.rock.cautions))
+    if run.cautions:
+        session.notice.emit(" ".join(run.cautions))
     window.viewport.painted.connect(window.playback.play, Qt.ConnectionType.SingleShotConnection)
     window.show()
     return window

@@ -8,8 +8,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
 from physics.ground.records.catalogue import PREFIX, entries
-from scenes.subjects.graphs import GRAPHS
-from scenes.view import GraphName
+from scenes.subjects.graphs import GRAPHS, GraphName
 from viz.window.dialogs.help import HelpSheet
 from viz.window.widgets import tip
 

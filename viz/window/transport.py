@@ -6,9 +6,9 @@ from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QCheckBox, QToolTip, QWidget
 
 from physics.recording.path import Contact
-from scenes.text import words
+from scenes.subjects.status import status_of
+from scenes.subjects.table import USUAL_SPEEDS
 from scenes.theme import THEMES, Theme
-from scenes.view import USUAL_SPEEDS
 from viz.window.model.playback import Playback
 from viz.window.model.session import Session
 from viz.window.style import icon
@@ -38,7 +38,9 @@ class Timeline(Slider):
             run = self._session.run
             last = len(run.time) - 1
             stretches = [
-                (contact, (first - 1) / last, (end - 1) / last) for contact, first, end in run.robot.episodes()
+                (contact, (first - 1) / last, (end - 1) / last)
+                for own in run.robots[:1]
+                for contact, first, end in own.path.episodes()
             ]
             self._marks = [stretch for stretch in stretches if stretch[0]], run.time_of_peak_drift / run.duration
         return self._marks
@@ -46,9 +48,9 @@ class Timeline(Slider):
     def described(self, x: float) -> str:
         """What the robot does at that pixel."""
         run = self._session.run
-        instant = run.at(run.duration * (x - HANDLE / 2) / max(self.width() - HANDLE, 1))
-        state = instant.doing or words.STATES[instant.contact]
-        return f"{instant.time:.2f} s: {state}\nThe triangle marks the peak drift."
+        time = run.duration * min(max((x - HANDLE / 2) / max(self.width() - HANDLE, 1), 0), 1)
+        state = status_of(run, time, THEMES[self._session.view.theme]).word.lower()
+        return f"{time:.2f} s: {state}\nThe triangle marks the peak drift."
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):

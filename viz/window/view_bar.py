@@ -7,6 +7,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from physics.compiling import is_compiling
+from scenes.subjects.table import subject_of
 from scenes.view import Camera, Orbit, Pan, SideCamera
 from viz.window.model.session import Session
 from viz.window.widgets import Choice, Line, button, row
@@ -87,7 +88,7 @@ class ViewBar(QWidget):
         mission = session.scenario.mission
         self.drive.setText("Stop driving" if session.live else "Drive it yourself")
         self.drive.setAccessibleName(self.drive.text())
-        self.drive.setVisible(mission.survivor != "none" and not session.busy)
+        self.drive.setVisible(subject_of(session.scenario).drivable and not session.busy)
         self.plan.setVisible(mission.inputs is not None and not (session.live or session.busy))
         if not session.busy:
             self._poll.stop()
@@ -97,4 +98,4 @@ class ViewBar(QWidget):
         # A preset's description may no longer be true of what has been made from it.
         described = not session.modified and session.scenario.description
         described = "W and S drive, A and D turn; Esc stops." if session.live else described
-        self._caption.say(_waiting_words() if session.busy else described or session.run.rock.name)
+        self._caption.say(_waiting_words() if session.busy else described or session.run.response.rock.name)

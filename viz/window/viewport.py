@@ -7,7 +7,7 @@ from PySide6.QtOpenGL import QOpenGLFramebufferObject
 from PySide6.QtWidgets import QWidget
 from pyvistaqt import QtInteractor
 
-from scenes.cameras.shot import ease
+from scenes.geometry.shot import ease
 from scenes.picture import Picture
 from scenes.view import FARTHEST_PAN, ZOOMS
 from viz.window.model.playback import Playback

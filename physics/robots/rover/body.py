@@ -12,10 +12,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from physics.robots.rover.drive import WHEELS
 from physics.robots.rover.parameters import Rover
 from physics.units import Floats
-
-WHEELS = np.array([(-1, -1), (-1, 1), (1, -1), (1, 1)]) / 2  # in wheelbases and tracks: the rear ones first
 
 
 class Body(NamedTuple):

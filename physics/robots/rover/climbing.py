@@ -11,10 +11,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from physics.ground.leans import Leans
 from physics.recording.path import BodyPath
 from physics.robots.rover.parameters import Rover
 from physics.rubble.parameters import Rubble
-from physics.units import GRAVITY, Floats
+from physics.units import Floats
 
 _LOST_GROUND = 0.05  # m
 
@@ -52,37 +53,6 @@ def climb(robot: Rover, rubble: Rubble) -> Climb:
     tipping = np.degrees(np.arctan(robot.wheelbase / (2 * robot.whole_com_height)))
     motor = np.degrees(np.arcsin(min(robot.drive.motor or 1, 1)))
     return Climb(float(grip_limit_deg(robot, robot.friction)), float(tipping), float(motor), rubble.slope)
-
-
-@dataclass(frozen=True)
-class Leans:
-    """The farthest that shaking leans gravity, in a number of directions."""
-
-    downhill: Floats  # rad
-    sideways: Floats  # rad
-
-    def grip_limit_deg(self, at_rest_deg: Floats | float) -> Floats:
-        """The steepest slope with no slip at any instant."""
-        cone = np.cos(np.radians(at_rest_deg))[..., None] / np.cos(self.sideways)
-        return np.degrees(
-            (np.arccos(np.minimum(cone, 1)) * (cone <= 1) - np.where(cone <= 1, self.downhill, 0)).min(axis=-1)
-        ).clip(0)
-
-    def limit_deg(self, at_rest_deg: float) -> float:
-        """For what depends on the lean downhill alone: no wheel lifts, or the motor never stalls."""
-        return max(0.0, at_rest_deg - float(np.degrees(self.downhill.max())))
-
-
-def leans_under(acceleration: Floats) -> Leans:
-    x, y, up = acceleration[:, 0], acceleration[:, 1], GRAVITY + acceleration[:, 2]
-    if not y.any() and up.min() > 0:
-        return Leans(np.arctan([(x / up).max()]), np.zeros(1))
-    downhill, sideways = np.arctan2(x, up), np.abs(np.arctan2(y, np.hypot(x, up)))
-    # Only an instant that no other outdoes in both ways can set a limit.
-    order = np.argsort(-downhill)
-    worst = order[sideways[order] >= np.maximum.accumulate(sideways[order])]
-    worst = worst[np.unique(sideways[worst], return_index=True)[1]]
-    return Leans(downhill[worst], sideways[worst])
 
 
 def shaken(at_rest: Climb, leans: Leans) -> Climb:

@@ -12,6 +12,7 @@ from physics.parameters import Parameter, Table
 from physics.robots.rover.mast import Mast
 from physics.units import Floats
 
+WHEELS = np.array([(-1, -1), (-1, 1), (1, -1), (1, 1)]) / 2  # in wheelbases and tracks: the rear ones first
 DRIVEN_AXLES = {"all": (True, True), "rear": (True, False), "front": (False, True)}  # the rear one, then the front
 
 

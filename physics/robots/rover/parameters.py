@@ -1,18 +1,36 @@
 """The four-wheeled rover's `[robot]` table. Its body is a box on four wheels, with an optional mast on top."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
 
 import numpy as np
 from pydantic import Field, model_validator
 
 from physics.errors import InputError
 from physics.parameters import Parameter
-from physics.robots.robot import Robot
+from physics.robots.robot import Ability, Robot
+from physics.robots.rover.assembly import assembly
 from physics.robots.rover.drive import Drive
 from physics.robots.rover.mast import Mast
+from physics.units import Floats
+from physics.world.body import Body
 
 
 class Rover(Robot):
+    abilities: ClassVar = frozenset({Ability.CLIMB, Ability.RESCUE})
+    in_contact: ClassVar = {
+        "place": "floor",
+        "rocking": True,
+        "kinetic_friction": None,
+        "mast.length": 0,
+        "drive.speed": 0,
+    }
+    # A block does not tilt, and a parked rover turns no wheel.
+    sometimes_idle: ClassVar = (
+        *(f"{name}_{axis}" for name in ("tilt", "mast", "camera") for axis in "xy"),
+        *(f"{side}_wheels" for side in ("rear", "front", "left", "right")),
+        "twist",
+    )
+
     wheelbase: Annotated[
         float,
         Parameter(
@@ -87,6 +105,7 @@ class Rover(Robot):
             valid=(0.1, 5000),
             slider=(2, 100),
             advanced=True,
+            within=lambda scenario: scenario.robot.mast.length > 0 or scenario.mission.is_on,
         ),
     ] = 20.0
     drive: Drive = Field(default_factory=Drive)
@@ -101,6 +120,24 @@ class Rover(Robot):
     @property
     def on_slope(self) -> bool:
         return self.place == "slope"
+
+    @property
+    def size(self) -> float:
+        return max(1.5 * self.wheelbase, 1.3 * self.track, self.height)
+
+    @property
+    def height(self) -> float:
+        if self.mast.length:
+            return self.mast_foot + self.mast.length + 0.08 * self.wheelbase
+        return 1.7 * self.com_height + 0.42 * self.wheelbase
+
+    @property
+    def extent(self) -> tuple[tuple[float, float], tuple[float, float], tuple[float, float]]:
+        """The box that its solver rocks."""
+        return (-self.wheelbase / 2, self.wheelbase / 2), (-self.track / 2, self.track / 2), (0, self.mast_foot)
+
+    def bodies_in_contact(self, name: str, home: Floats, carrier: str) -> tuple[Body, ...]:
+        return assembly(self, name, home, carrier)
 
     @property
     def sliding_friction(self) -> float:

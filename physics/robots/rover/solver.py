@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from physics.motion import Motion
-from physics.recording.path import BodyPath, Contact, Signal, matrices_of
+from physics.recording.path import BodyPath, Contact, Signal
 from physics.robots.falling import fall
 from physics.robots.footing import Footing
 from physics.robots.history import floor_signals
@@ -22,11 +22,10 @@ from physics.robots.rover.parameters import Rover
 from physics.robots.rover.state import FAR, Driving, State, Surfaces
 from physics.robots.rover.tumbling import tumble
 from physics.robots.sliding import friction_history, slide
+from physics.rotations import matrices_of
 from physics.units import GRAVITY, Floats
 
 LONGEST_STEP = 1e-3  # s
-# A block does not tilt, and a parked rover turns no wheel.
-SOMETIMES_IDLE = ("tilt_x", "tilt_y", "mast_x", "mast_y", "camera_x", "camera_y", "rear_wheels", "front_wheels")
 _UNITS = {"slip": "m", "friction": "g", "load": "g", "tilt": "deg"}
 
 
@@ -57,6 +56,7 @@ def ride(rover: Rover, footing: Footing) -> BodyPath:
         _fall(path, rover, footing)
     signals = {name: Signal(_unit_of(name), values) for name, values in path.signals.items()}
     return BodyPath(
+        felt.dt,
         path.position,
         path.orientation,
         path.contact,
@@ -65,7 +65,7 @@ def ride(rover: Rover, footing: Footing) -> BodyPath:
         float(path.peak_slip),
         (float(final_slip[0]), float(final_slip[1])),
         path.arrival,
-        idle=SOMETIMES_IDLE,
+        idle=tuple(name for name in rover.sometimes_idle if name not in signals),
     )
 
 
@@ -74,11 +74,11 @@ def _unit_of(signal: str) -> str:
 
 
 def _bounds(rover: Rover, footing: Footing) -> Floats:
-    """The least x, the most x and the most |y| of the footprint's middle. On the slope, the least is its foot."""
+    """The least and the most x of the footprint's middle, and then y. On the slope, the least x is its foot."""
     if footing.slope is None:
-        return np.array([-1, 1, 1]) * min(footing.half_width, FAR)
+        return np.array([-1, 1, -1, 1]) * min(footing.half_width, FAR) - np.repeat(footing.start, 2)
     start = starting_place(rover, footing.length)
-    return np.array([rover.wheelbase / 2 - start, footing.length - start, footing.half_width])
+    return np.array([rover.wheelbase / 2 - start, footing.length - start, -footing.half_width, footing.half_width])
 
 
 def _ground_level(rover: Rover, footing: Footing) -> float:
@@ -120,8 +120,8 @@ def _handover(rover: Rover, footing: Footing, felt: Motion, block: _Ride) -> int
 
 def surfaces_of(rover: Rover, footing: Footing) -> Surfaces:
     along, across, normal = footing.surface.T
-    least, most, side = _bounds(rover, footing)
-    planes, edges = [(*normal, 0)], [(*along, most), (*across, side), (*-across, side)]
+    least, most, right, left = _bounds(rover, footing)
+    planes, edges = [(*normal, 0)], [(*along, most), (*across, left), (*-across, -right)]
     if footing.slope is None:
         edges.append((*-along, -least))
     else:
@@ -222,10 +222,11 @@ def _tilt(ups: Floats, normals: Floats) -> Floats:
 
 def _fall(path: _Ride, rover: Rover, footing: Footing) -> None:
     end, along = path.end, footing.surface[:, 0]
-    edge, (_, most, side) = path.position[end].copy(), _bounds(rover, footing)
-    axis = int(abs(edge[1]) / side > (edge @ along if footing.slope is not None else abs(edge[0])) / most)
+    edge, (_, most, _, side) = path.position[end].copy(), _bounds(rover, footing)
+    x, y = edge[:2] + footing.start
+    axis = int(abs(y) > abs(x) if footing.slope is None else abs(y) / side > edge @ along / most)
     landing = _ground_level(rover, footing)
-    outward, time = np.eye(3)[axis] * np.sign(edge[axis]), np.arange(len(path.position) - end) * footing.motion.dt
+    outward, time = np.eye(3)[axis] * np.sign((x, y)[axis]), np.arange(len(path.position) - end) * footing.motion.dt
     corners, speed = body_of(rover).points + np.array([0, 0, rover.whole_com_height]), abs(path.velocity[end, axis])
     position, orientation, dropped = fall(time, edge, path.orientation[end].copy(), outward, speed, corners, landing)
     position[:, :2] -= dropped[:, None] * footing.drift[end:]  # it leaves its floor's sway behind

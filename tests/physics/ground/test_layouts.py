@@ -204,7 +204,7 @@ def test_a_runs_own_table_shakes_as_the_run_did_without_a_warning():
     changes = ["--set", "ground.pga=5", "--set", "ground.direction=30", "--set", "duration=2"]
     assert quakerescue(["simulate", "resonant", *changes, "-o", "own.csv"]) == 0
     again = physics.simulate("own.csv")
-    assert (again.rock.cautions, again.summary.peak_ground_acceleration_g) == ((), pytest.approx(5, rel=1e-3))
+    assert (again.cautions, again.summary.peak_ground_acceleration_g) == ((), pytest.approx(5, rel=1e-3))
 
 
 @pytest.mark.parametrize("ending", [b"\n", b"\r\n"])

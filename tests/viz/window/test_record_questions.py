@@ -12,7 +12,7 @@ PEAK = abs(VALUES).max()
 def opened_peaks(user, dialog):
     user.press("Open", dialog)
     user.settle()
-    return list(abs(user.session.run.rock.acceleration).max(axis=0) / G / PEAK)
+    return list(abs(user.session.run.response.rock.acceleration).max(axis=0) / G / PEAK)
 
 
 def test_unnamed_columns_are_offered_with_the_usual_choice_and_a_preview(user):
@@ -27,7 +27,7 @@ def test_unnamed_columns_are_offered_with_the_usual_choice_and_a_preview(user):
     assert [channel.name for channel in dialog.preview.record.channels] == ["c (g), as x", "<b>a</b> (g), as z"]
     assert differing(before, pixels_of(dialog.preview.grab().toImage())) > 0.001
     assert opened_peaks(user, dialog) == pytest.approx([3, 0, 1])
-    assert user.session.run.rock.cautions == ()
+    assert user.session.run.cautions == ()
 
 
 def test_columns_without_headings_wait_for_a_unit_and_then_a_choice(user):

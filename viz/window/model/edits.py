@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from physics.building.parameters import PER_STOREY, TunedMass
-from physics.building.structure import assemble, den_hartog, storey_stiffnesses
-from physics.parameters import Declaration, declarations
-from physics.rescue.parameters import Mission
-from physics.scenario import Scenario, changed, mission_needs, parameters_of, robot_floor
-from physics.trajectory import Trajectory
+from physics.building.parameters import PER_STOREY
+from physics.building.structure import assemble, storey_stiffnesses
+from physics.building.tuned_mass import den_hartog
+from physics.parameters import Declaration, declarations, has_effect
+from physics.run.trajectory import Trajectory
+from physics.scenario import Scenario, changed, parameters_of, reconciled, robot_floor
 from physics.units import GRAVITY
 from scenes.view import View
 
@@ -27,32 +27,21 @@ def declared_for(kind: str) -> dict[str, Declaration]:
 
 def edited(scenario: Scenario, changes: Mapping[str, Any]) -> Scenario:
     """As `changed`, with whatever else must give way to the new values."""
-    return changed(scenario, _with_the_storeys(scenario, changes) | _with_the_rubble(scenario, changes) | dict(changes))
-
-
-def _with_the_rubble(scenario: Scenario, changes: Mapping[str, Any]) -> dict[str, Any]:
-    """A rescue takes a rover and a pile, and the slope takes a slab. A drive by hand is over once the rescue is."""
-    survivor, rubble, on_slope = changes.get("mission.survivor"), changes.get("rubble.kind"), changes.get("robot.place")
-    if survivor not in (None, "none"):
-        rover = changed(scenario, {"robot.kind": "rover", "beside": ()})
-        sent = rover.model_copy(update={"mission": Mission(survivor=survivor)})
-        return {"robot.kind": "rover", "beside": (), **mission_needs(sent)}
-    called_off = {"mission.survivor": "none", "mission.inputs": None, "mission.end": None}
-    if survivor or rubble == "slab" or changes.get("robot.kind", "rover") != "rover":
-        return called_off
-    if on_slope == "slope":
-        return called_off | {"rubble.kind": "slab"}
-    if rubble == "column" and scenario.mission.survivor != "none":
-        return {"rubble.column.setting": "open"}
-    return {"robot.place": "floor"} if rubble and scenario.robot.on_slope else {}
+    result = reconciled(scenario, _with_the_storeys(scenario, changes) | dict(changes))
+    drive = {"mission.inputs": None, "mission.end": None}  # which is over once the rescue is
+    return (
+        changed(result, drive)
+        if result.mission.inputs is not None and not has_effect(result, "mission.inputs")
+        else result
+    )
 
 
 def _with_the_storeys(scenario: Scenario, changes: Mapping[str, Any]) -> dict[str, Any]:
-    """Storeys that are added copy the top one, and the robot comes down with the roof."""
+    """Storeys that are added copy the top one."""
     if "building.storeys" not in changes:
         return {}
     storeys = changed(Scenario(), {"building.storeys": changes["building.storeys"]}).building.storeys
-    follows: dict[str, Any] = {"robot.floor": None} if (scenario.robot.floor or 0) > storeys else {}
+    follows: dict[str, Any] = {}
     for name in PER_STOREY:
         if values := getattr(scenario.building, name):
             follows[f"building.{name}"] = (values + values[-1:] * storeys)[:storeys]
@@ -67,13 +56,13 @@ def typed_number(text: str, unit: str = "") -> str:
 
 def _best_tuning(run: Trajectory) -> tuple[float, float]:
     scenario = run.scenario
-    return den_hartog(assemble(scenario.building, scenario.isolator, TunedMass()), scenario.tuned_mass.mass)
+    return den_hartog(assemble(scenario.building, scenario.isolator), scenario.tuned_mass.mass)
 
 
 _WHEN_UNSET: dict[str, Callable[[Trajectory], float]] = {
-    "duration": lambda run: run.rock.duration,
-    "ground.pga": lambda run: float(np.hypot(*run.rock.acceleration[:, :2].T).max()) / GRAVITY,
-    "ground.end": lambda run: run.scenario.ground.start + run.rock.duration,
+    "duration": lambda run: run.response.rock.duration,
+    "ground.pga": lambda run: float(np.hypot(*run.response.rock.acceleration[:, :2].T).max()) / GRAVITY,
+    "ground.end": lambda run: run.scenario.ground.start + run.response.rock.duration,
     "building.period": lambda run: storey_stiffnesses(run.scenario.building)[1],
     "tuned_mass.tuning": lambda run: _best_tuning(run)[0],
     "tuned_mass.damping": lambda run: _best_tuning(run)[1],

@@ -10,10 +10,11 @@ from PySide6.QtCore import QObject, Signal
 from physics.errors import InputError, sentence_for
 from physics.parameters import flatten, value_of
 from physics.progress import Progress
-from physics.scenario import Scenario
-from physics.simulation import LiveRescue, simulate_quietly
+from physics.run.driving import Drive
+from physics.run.simulate import begin_drive, simulate_quietly
+from physics.run.trajectory import Trajectory
+from physics.scenario import Scenario, ignored
 from physics.storage import save
-from physics.trajectory import Trajectory
 from scenes.view import View, adjusted, suited_view, view_of, with_view
 from viz.window.model.edits import edited
 from viz.window.model.worker import Worker
@@ -59,7 +60,7 @@ class Session(QObject):
         self._past: list[_State] = []
         self._future: list[_State] = []
         self._worker = Worker(self)
-        self.live: LiveRescue | None = None  # a drive by hand, while it goes on
+        self.live: Drive | None = None  # a drive by hand, while it goes on
         self.share_done = 0.0  # of a long run
         self._watched: object = None
 
@@ -73,7 +74,12 @@ class Session(QObject):
 
     @property
     def modified(self) -> bool:
-        return self.scenario != self.origin.scenario or bool(self.live and self.live.attempt.inputs)
+        return self.scenario != self.origin.scenario or bool(self.live and self.live.inputs)
+
+    @property
+    def known_run(self) -> Trajectory:
+        """Of a drive by hand, only what has happened."""
+        return self.live.simulation.finish() if self.live else self.run
 
     @property
     def busy(self) -> bool:
@@ -119,11 +125,11 @@ class Session(QObject):
 
     def begin_drive(self) -> None:
         scenario, progress = edited(self.scenario, {"mission.inputs": (), "mission.end": None}), self._watcher()
-        self._worker.submit(lambda: LiveRescue(scenario, progress), self._drive, self._give_up)
+        self._worker.submit(lambda: begin_drive(scenario, progress), self._drive, self._give_up)
         self.edited.emit()
 
-    def _drive(self, live: LiveRescue) -> None:
-        self.live, self._before_the_drive, self.run = live, self.run, live.run
+    def _drive(self, live: Drive) -> None:
+        self.live, self._before_the_drive, self.run = live, self.run, live.simulation.live
         self.run_changed.emit(False)
         self.drive_began.emit()
         self.edited.emit()
@@ -131,21 +137,21 @@ class Session(QObject):
     def drive_on(self, until: float) -> None:
         assert self.live
         try:
-            self.live.attempt.advance(until)
+            self.live.advance(until)
         except InputError as error:
             self.live = None
             self._show(self._shown, self._before_the_drive, False)
             self._refuse(error)
-        if self.live and self.live.attempt.over:
+        if self.live and self.live.simulation.done:
             self.end_drive()
 
     def end_drive(self) -> None:
         """The keys that were pressed join the scenario, as one step to undo."""
         live, self.live = self.live, None
-        if live and not live.attempt.inputs:
+        if live and not live.inputs:
             self._show(self._shown, self._before_the_drive, False)
         elif live:
-            run = live.finished()
+            run = live.finish()
             self._wanted = _State(run.scenario, self.origin)
             self._show(self._wanted, run, False)
 
@@ -169,7 +175,7 @@ class Session(QObject):
             self.view_changed.emit()
 
     def pin(self, run: Trajectory | None) -> None:
-        self.pinned = self.live.finished() if self.live and run else run
+        self.pinned = self.live.finish() if self.live and run else run
         self.run_changed.emit(False)
 
     def undo(self) -> None:
@@ -217,7 +223,7 @@ class Session(QObject):
             self.edited.emit()
 
     def _show(self, state: _State, run: Trajectory, live: bool) -> None:
-        before, cautions, view = self._shown, self.run.rock.cautions, self.view
+        before, cautions, view = self._shown, self.run.cautions, self.view
         self._shown, self.run = state, run
         suited, earlier = suited_view(state.scenario), suited_view(before.scenario)
         changes = {key: value for key, value in suited.items() if value != earlier[key]} | state.origin.view
@@ -232,8 +238,11 @@ class Session(QObject):
         if self.view != view:
             self.view_changed.emit()
         self.edited.emit()
-        if run.rock.cautions and run.rock.cautions != cautions:
-            self.notice.emit(" ".join(run.rock.cautions))
+        notes = list(run.cautions) if run.cautions != cautions else []
+        if state.origin is not before.origin and state.origin.path:
+            notes += ignored(state.scenario)
+        if notes:
+            self.notice.emit(" ".join(notes))
 
     def _give_up(self, error: Exception) -> None:
         self._wanted = self._shown
@@ -253,8 +262,8 @@ class Session(QObject):
 def _finished(scenario: Scenario, progress: Progress) -> Trajectory:
     """With the parts that are computed on demand, so that the window's thread has only to draw."""
     run = simulate_quietly(scenario, progress)
-    _ = run.summary, run.rock_displacement, run.ground_displacement
-    _ = [own.off_course for own in (run, *run.beside) if run.beside]
+    _ = run.summary, run.cautions, run.response.rock_displacement, run.response.ground_displacement
+    _ = [own.off_course for own in run.robots if len(run.robots) > 1]
     return run
 
 

@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
+from scenes.subjects.table import subject_of
 from viz.window.model.playback import Playback
 from viz.window.model.session import Session
 
@@ -28,7 +29,7 @@ class Steering(QObject):
 
     def _listen(self) -> None:
         """A filter sees every event of the program, so it is there only for a rescue."""
-        wanted, application = self._session.scenario.mission.survivor != "none", QApplication.instance()
+        wanted, application = subject_of(self._session.scenario).drivable, QApplication.instance()
         if application and wanted != self._listening:
             self._listening = wanted
             application.installEventFilter(self) if wanted else application.removeEventFilter(self)
@@ -61,12 +62,12 @@ class Steering(QObject):
     def _reach(self, time: float) -> float:
         """Steps a live drive up to `time`, or as near as one picture allows."""
         live = self._session.live
-        if live is None or time <= live.attempt.time:
+        if live is None or time <= live.simulation.time:
             return time
-        live.attempt.hold("".join(self._held | self._tapped))
+        live.hold("".join(self._held | self._tapped))
         self._tapped.clear()
-        self._session.drive_on(min(time, live.attempt.time + _LONGEST_STRIDE))
+        self._session.drive_on(min(time, live.simulation.time + _LONGEST_STRIDE))
         if monotonic() - self._graphed_at > _GRAPHS_EVERY:
             self._graphed_at = monotonic()
             self._session.run_grew.emit()
-        return min(time, live.attempt.time)
+        return min(time, live.simulation.time)

@@ -10,12 +10,13 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from physics.errors import sentence_for
 from physics.parameters import Declaration, flatten, has_effect
+from physics.run.trajectory import Trajectory
 from physics.scenario import Scenario, parameters_of
 from physics.study.batches import Result
 from physics.study.plan import Study
 from physics.study.processes import Processes, core_count
-from physics.trajectory import Trajectory
 from scenes.study.results import UNKNOWN, Results
+from scenes.subjects.table import subject_of
 from viz.window.model.edits import slider_range
 from viz.window.model.session import Session
 
@@ -30,11 +31,9 @@ def sliders_of(scenario: Scenario) -> dict[str, Declaration]:
 
 
 def _usual_keys(scenario: Scenario) -> list[str]:
-    if scenario.robot.kind == "rover" and scenario.rubble.kind == "slab":
-        return ["rubble.slope" if scenario.robot.on_slope else "building.period", "robot.friction"]
-    table = "robot." if scenario.rubble.kind == "slab" else "rubble."
     sliders = sliders_of(scenario)
-    return sorted(sliders, key=lambda key: (not key.startswith(table), sliders[key].parameter.advanced))[:2]
+    basic_first = sorted(sliders, key=lambda key: sliders[key].parameter.advanced)
+    return [key for start in subject_of(scenario).map_keys(scenario) for key in basic_first if key.startswith(start)]
 
 
 def _values_along(declared: Declaration, run: Trajectory, count: int) -> tuple[float, ...]:

@@ -12,9 +12,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from physics.errors import InputError, sentence_for
+from physics.run.simulate import simulate_quietly
+from physics.run.trajectory import Trajectory
 from physics.scenario import Scenario
-from physics.simulation import simulate_quietly
-from physics.trajectory import Trajectory
 from viz.lessons import Lesson, lesson_files, read_lesson, title_of
 from viz.window.model.playback import Playback
 from viz.window.model.session import Origin, Session

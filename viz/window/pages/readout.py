@@ -4,8 +4,10 @@ from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QWidget
 
-from scenes.robots import presenter_of
+from physics.run.trajectory import Trajectory
 from scenes.subjects.findings import findings
+from scenes.subjects.status import status_of
+from scenes.subjects.table import lead_presenter
 from scenes.text import words
 from scenes.theme import THEMES
 from viz.window.model.playback import Playback
@@ -15,6 +17,10 @@ from viz.window.widgets import STRETCH, button, column, label, row
 _LEFT, _RIGHT = (
     side | Qt.AlignmentFlag.AlignVCenter for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight)
 )
+
+
+def _first_period(run: Trajectory) -> tuple[str, str]:
+    return "First period", f"{run.summary.periods_s[0]:.3g} s"
 
 
 class Readout(QWidget):
@@ -37,16 +43,19 @@ class Readout(QWidget):
         """Name, value and colour."""
         run, theme = self._session.run, THEMES[self._session.view.theme]
         if run is not self._described:
-            self._described, self._presenter = run, presenter_of(run.scenario)
-            self._headline = next(iter(self._presenter.findings(run).items()))
-        instant = run.at(self._playback.time)
-        state, colour = words.status(instant, theme)
-        x, y = instant.drifts[run.structure.roof]
-        drift = words.length((x * x + y * y) ** 0.5, run.summary.peak_roof_drift_m)
+            self._described, self._presenter = run, lead_presenter(run.scenario)
+            self._headline = (
+                next(iter(self._presenter.findings(run).items())) if self._presenter else _first_period(run)
+            )
+        time, presenter = self._playback.time, self._presenter
+        who, state, colour = status_of(run, time, theme)
+        if presenter and who == "Robot":
+            state += f", {presenter.reading(run.robots[0].at(time))}"
+        x, y = run.recording.at(time).drifts[run.structure.roof]
         return [
-            ("Robot", f"{state}, {self._presenter.reading(instant)}", colour),
-            ("Roof drift", drift, theme.roof),
-            (*self._headline, theme.danger if self._presenter.falls_short(run) else theme.limit),
+            (who, state, colour),
+            ("Roof drift", words.length((x * x + y * y) ** 0.5, run.summary.peak_roof_drift_m), theme.roof),
+            (*self._headline, theme.danger if presenter and presenter.falls_short(run) else theme.limit),
         ]
 
     def minimumSizeHint(self) -> QSize:

@@ -1,0 +1,131 @@
+"""The ground's shaking and the building's answer to it. Nothing loose acts back on them, so runs can share one."""
+
+import math
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from physics.building.energy import Energy, energy_of
+from physics.building.structure import BASE_SLAB, GROUND, Structure
+from physics.building.sway import Sway, longest_sample_step, sway
+from physics.building.tuned_mass import TUNED_MASS
+from physics.ground.leans import Leans, leans_under
+from physics.ground.samples import Shaking, step_count
+from physics.ground.shaking import without_wander
+from physics.motion import Motion, integrate, peak_acceleration, peak_displacement
+from physics.units import GRAVITY, Floats
+
+
+@dataclass(frozen=True)
+class Response:
+    """Nothing changes one."""
+
+    rock: Shaking
+    surface: Shaking  # the same, unless there is soil between them
+    ground: Motion
+    structure: Structure
+    sway: Sway
+    _motions: dict[str, Motion] = field(default_factory=dict, init=False)
+
+    def until(self, samples: int) -> Self:
+        return replace(self, ground=self.ground.until(samples), sway=self.sway.until(samples))
+
+    def motion(self, carrier: str) -> Motion:
+        """Of the ground, or of a level of the building."""
+        if carrier != GROUND and carrier not in self._motions:
+            self._motions[carrier] = self.sway.motion(self.structure.level_names.index(carrier), self.ground)
+        return self._motions.get(carrier, self.ground)
+
+    def drift(self, carrier: str) -> Floats:
+        """(samples, 2) m, relative to the ground."""
+        if carrier == GROUND:
+            return np.zeros((len(self.ground.acceleration), 2))
+        return self.sway.drift[self.structure.level_names.index(carrier)]
+
+    @cached_property
+    def energy(self) -> Energy:
+        return energy_of(self.structure, self.ground, self.sway)
+
+    @cached_property
+    def leans(self) -> Leans:
+        return leans_under(self.ground.acceleration)
+
+    @cached_property
+    def ground_displacement(self) -> Floats:
+        """(samples, 3) m, as drawn: under a record, without its wander."""
+        return self._displacement(self.surface)
+
+    @cached_property
+    def rock_displacement(self) -> Floats:
+        return self.ground_displacement if self.rock is self.surface else self._displacement(self.rock)
+
+    def _displacement(self, shaking: Shaking) -> Floats:
+        dt = self.ground.dt
+        acceleration = shaking.resampled(dt)
+        whole = without_wander(acceleration, dt) if shaking.wanders else integrate(acceleration, dt)[1]
+        return whole[: len(self.ground.acceleration)]
+
+    @cached_property
+    def link_peaks(self) -> dict[str, float]:
+        """m: the largest drift of each level from its support."""
+        sway = self.sway
+        return {
+            name: self._peak(sway.link_drift(level), sway.link_velocity(level))
+            for level, name in enumerate(self.structure.level_names)
+        }
+
+    @cached_property
+    def summary_fields(self) -> dict[str, Any]:
+        structure, ground, sway = self.structure, self.ground, self.sway
+        floors, ground_velocity = (
+            range(len(structure.masses))[structure.floors],
+            np.ascontiguousarray(ground.velocity[:, :2]),
+        )
+
+        def peak_g(acceleration: Floats, relative_velocity: Floats) -> float:
+            return float(peak_acceleration(acceleration, relative_velocity + ground_velocity, ground.dt)) / GRAVITY
+
+        shares = structure.masses / structure.masses.sum()
+        whole_mass = peak_g(np.tensordot(shares, sway.acceleration, 1), np.tensordot(shares, sway.velocity, 1))
+        yields = structure.plastic_stiffness[structure.roof]
+        return {
+            "duration_s": round(ground.duration, 9),
+            "peak_ground_acceleration_g": ground.horizontal_peak / GRAVITY,
+            "peak_roof_drift_m": self._peak(sway.drift[structure.roof], sway.velocity[structure.roof]),
+            "periods_s": tuple(float(f"{period:.12g}") for period in structure.periods),
+            "final_roof_drift_m": float(np.hypot(*sway.drift[structure.roof, -1])),
+            "peak_storey_drifts_m": tuple(self.link_peaks.values())[structure.floors],
+            "peak_floor_accelerations_g": tuple(peak_g(sway.acceleration[own], sway.velocity[own]) for own in floors),
+            "peak_base_shear_ratio": whole_mass * GRAVITY * float(structure.masses.sum()) / structure.weight,
+            "storey_ductilities": tuple(map(self._ductility, floors)) if yields else None,
+            "peak_isolator_drift_m": self.link_peaks.get(BASE_SLAB),
+            "peak_tuned_mass_stroke_m": self.link_peaks.get(TUNED_MASS),
+            "mode_shapes": tuple(map(tuple, structure.mode_shapes[structure.floors].T.tolist())),
+            "energy_j": {name: float(values[-1]) for name, values in vars(self.energy).items()},
+        }
+
+    def _peak(self, drift: Floats, velocity: Floats) -> float:
+        return float(peak_displacement(drift, velocity, self.ground.dt))
+
+    def _ductility(self, level: int) -> float:
+        """Storeys yield in x and y separately, so the worse of the two counts."""
+        drift, velocity = self.sway.link_drift(level), self.sway.link_velocity(level)
+        worse = max(self._peak(drift * axis, velocity * axis) for axis in np.eye(2))
+        return worse / float(self.structure.yield_drifts[level])
+
+
+def sample_step(structure: Structure, duration: float, shaking_step: float, longest: float) -> float:
+    """A part of the shaking's own step, and no longer than `longest`. It refuses a run that would not fit in memory."""
+    longest = min(longest_sample_step(structure, duration), longest)
+    dt = shaking_step / math.ceil(shaking_step / longest - 1e-6)
+    step_count(duration, dt, len(structure.masses))
+    return dt
+
+
+def respond(rock: Shaking, surface: Shaking, structure: Structure, longest_step: float) -> Response:
+    dt = sample_step(structure, surface.duration, surface.dt, longest_step)
+    ground = Motion.from_acceleration(dt, surface.resampled(dt))
+    building = sway(structure, ground)
+    return Response(rock, surface, ground.until(building.drift.shape[1]), structure, building)

@@ -1,0 +1,110 @@
+"""From the engine's ticks to a recording. Each fills its arrays as the run goes; what lies ahead is not yet true."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from physics.contact.clock import TICK
+from physics.motion import Motion
+from physics.recording.path import BodyPath, Contact, Signal
+from physics.recording.recording import Track
+from physics.robots.history import floor_signals
+from physics.robots.robot import Robot
+from physics.rotations import matrices_of
+from physics.units import Floats
+
+if TYPE_CHECKING:
+    from physics.contact.engine import Engine
+
+_SLIP_MEMORY = 0.3  # s
+_UNITS = {
+    "left_wheels": "m",
+    "right_wheels": "m",
+    "slip_distance": "m",
+    "slip_speed": "m_s",
+    "to_go": "m",
+    "tilt_x": "deg",
+    "tilt_y": "deg",
+    "twist": "m",
+}
+
+
+class TrackRecorder:
+    """The poses of loose bodies."""
+
+    def __init__(self, engine: "Engine", names: Sequence[str], ticks: int) -> None:
+        self._read = engine.pose_reader(names)
+        poses = np.tile(self._read().astype(np.float32), (ticks + 1, 1, 1))
+        self.track = Track(tuple(names), np.arange(ticks + 1) * TICK, poses)
+
+    def note(self, tick: int) -> None:
+        self.track.poses[tick : tick + 2] = self._read()
+
+    def until(self, tick: int) -> Track:
+        frames = slice(max(tick, 1) + 1)
+        return replace(self.track, times=self.track.times[frames], poses=self.track.poses[frames])
+
+
+class PathRecorder:
+    """A wheeled robot's path, at its floor's samples. It counts as slipping above the speed `wheelspin`."""
+
+    def __init__(self, robot: Robot, floor: Motion, ticks: int, wheelspin: float, first: Mapping[str, Floats]) -> None:
+        self._home, self._wheelspin = first["pose"][:3], wheelspin
+        self._rows = np.zeros((ticks + 1, 7 + len(_UNITS)))  # the robot's pose, and then the signals
+        self._slid, self._slipping, self._filled = 0.0, 0.0, 0
+        self.note(0, first)
+        samples, row = len(floor.acceleration), self._rows[0]
+        signals = {
+            name: Signal(unit, np.full(samples, row[index])) for index, (name, unit) in enumerate(_UNITS.items(), 7)
+        }
+        signals |= floor_signals(robot, floor.acceleration)
+        position, orientation = np.zeros((samples, 3)), np.tile(row[3:7], (samples, 1))
+        idle = tuple(name for name in robot.sometimes_idle if name not in signals)
+        self.path = BodyPath(
+            floor.dt, position, orientation, np.zeros(samples, np.int8), signals, 0, 0, (0, 0), idle=idle
+        )
+
+    def note(self, tick: int, seen: Mapping[str, Floats]) -> None:
+        """Slip is read from speeds and smoothed, because a sliding contact in MuJoCo comes and goes."""
+        pose, (left, right, rim_speed, lift) = seen["pose"], seen["wheels"]
+        turn = matrices_of(pose[3:])
+        forward, sideways, _ = seen["velocity"][:3] @ turn
+        slip = math.hypot(rim_speed - forward, sideways)
+        self._slid += slip * TICK
+        self._slipping += (slip - self._slipping) * TICK / _SLIP_MEMORY
+        lean = math.degrees(math.acos(min(turn[2, 2], 1))) / max(math.hypot(*turn[2, :2]), 1e-12)
+        signals = (left, right, self._slid, self._slipping, seen["to_go"], -lean * turn[2, 0], -lean * turn[2, 1], lift)
+        self._rows[tick] = *(pose[:3] - self._home), *pose[3:], *signals
+
+    def fill(self, tick: int, lying_since: float) -> None:
+        """From ticks to samples. What lies ahead stays as the present is."""
+        path, known = self.path, self._rows[: tick + 1]
+        new = slice(self._filled, None)
+        time = path.time[new]
+        rows = np.column_stack([np.interp(time, np.arange(len(known)) * TICK, column) for column in known.T])
+        path.position[new] = rows[:, :3]
+        path.orientation[new] = rows[:, 3:7] / np.linalg.norm(rows[:, 3:7], axis=1, keepdims=True)
+        for name, values in zip(_UNITS, rows.T[7:], strict=True):
+            path.signals[name].values[new] = values
+        path.contact[new] = path.values("slip_speed")[new] > self._wheelspin
+        path.contact[path.time > lying_since] = Contact.TOPPLED
+        self._filled = max(min(int(tick * TICK / path.dt), len(path.contact)) - 1, 0)
+
+    def until(self, time: float) -> BodyPath:
+        """A copy, which later ticks leave as it is."""
+        path = self.path
+        samples = max(min(int(time / path.dt + 1e-6) + 1, len(path.contact)), 2)
+        position = path.position[:samples].copy()
+        return replace(
+            path,
+            position=position,
+            orientation=path.orientation[:samples].copy(),
+            contact=path.contact[:samples].copy(),
+            signals={name: Signal(own.unit, own.values[:samples].copy()) for name, own in path.signals.items()},
+            slip_distance=self._slid,
+            peak_slip=float(np.hypot(*position.T[:2]).max()),
+            final_slip=(float(position[-1, 0]), float(position[-1, 1])),
+        )

@@ -1,0 +1,69 @@
+"""The `[mission]` table."""
+
+import re
+from typing import Annotated, Literal
+
+from pydantic import field_validator
+
+from physics.parameters import Parameter, Table
+
+NO_KEY = "-"
+_INPUT = re.compile(r"(\d+\.?\d*|\.\d+)\s+([wasd]+|-)")
+
+
+class Mission(Table):
+    survivor: Annotated[
+        Literal["none", "beyond", "top"],
+        Parameter("Survivor", "Sends the robot over the rubble to someone beyond it, or on top of it."),
+    ] = "none"
+    speed: Annotated[
+        float,
+        Parameter(
+            "Driving speed",
+            "On the way to the survivor.",
+            "m/s",
+            valid=(0.05, 3),
+            slider=(0.1, 1.2),
+            step=0.05,
+            when=lambda mission: mission.is_on,
+        ),
+    ] = 0.45
+    inputs: Annotated[
+        tuple[str, ...] | None,
+        Parameter(
+            "Driving by hand",
+            'Each is a time and the keys held from then on, as in "1.5 wa", or "4 -" for none.',
+            unset="the robot plans its own way",
+            when=lambda mission: mission.is_on,
+        ),
+    ] = None
+    end: Annotated[
+        float | None,
+        Parameter(
+            "Called off at",
+            "Ends a drive by hand early, and leaves the shaking as it is.",
+            "s",
+            valid=(0, 1e6),
+            unset="the run's end",
+            when=lambda mission: mission.is_on and mission.inputs is not None,
+        ),
+    ] = None
+
+    @property
+    def is_on(self) -> bool:
+        return self.survivor != "none"
+
+    @field_validator("inputs", mode="before")
+    @classmethod
+    def _in_order(cls, given: object) -> object:
+        if given is None or (isinstance(given, str) and given.strip().lower() in ("", "none")):
+            return None
+        items = given if isinstance(given, list | tuple) else str(given).split(",")
+        inputs, before = tuple(" ".join(str(item).lower().split()) for item in items), 0.0
+        for item in inputs:
+            if not (match := _INPUT.fullmatch(item)):
+                raise ValueError(f'holds "{item[:20]}"; write a time and some of w, a, s and d, as in "1.5 wa".')
+            if float(match[1]) < before:
+                raise ValueError(f'goes back in time at "{item[:20]}"; put the inputs in order.')
+            before = float(match[1])
+        return inputs

@@ -1,0 +1,156 @@
+"""Everything that happened in a world, to be looked up by name. An unknown name raises `KeyError`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from physics.building.response import Response
+from physics.building.structure import GROUND
+from physics.errors import unknown_name
+from physics.recording.landing import Landing, landing_of
+from physics.recording.path import BodyPath, BodyState, Contact, Moment
+from physics.units import Floats
+from physics.world.body import Mover
+from physics.world.world import DEVICES, FRAME, PEOPLE, ROBOTS, World
+
+# Kinds of event: a word for what a robot does from then on, and how its mission ended; a route, and a surveyed terrain.
+DOING, OUTCOME, ROUTE, TERRAIN = "doing", "outcome", "route", "terrain"
+_NOT_UNDERFOOT = (FRAME, DEVICES, PEOPLE, ROBOTS)
+
+
+@dataclass(frozen=True)
+class Event:
+    time: float
+    body: str
+    kind: str
+    value: Any
+
+
+@dataclass(frozen=True)
+class Series:
+    unit: str
+    times: Floats  # s, rising
+    values: Floats
+
+    def at(self, time: Floats | float) -> Floats:
+        return np.asarray(np.interp(time, self.times, self.values))
+
+
+@dataclass(frozen=True, eq=False)
+class Track:
+    """The poses of loose bodies that were solved together, as if their carriers stood still."""
+
+    names: tuple[str, ...]
+    times: Floats  # (frames,) s, rising
+    poses: Floats  # (frames, bodies, 7)
+
+    def at(self, time: float) -> Floats:
+        frame = min(max(int(np.searchsorted(self.times, time)), 1), len(self.times) - 1)
+        share = np.interp(time, self.times[frame - 1 : frame + 1], (0, 1))
+        poses = self.poses[frame - 1] + share * (self.poses[frame] - self.poses[frame - 1])
+        poses[:, 3:] /= np.linalg.norm(poses[:, 3:], axis=1, keepdims=True)
+        return poses
+
+
+@dataclass(frozen=True)
+class Instant:
+    """Where the ground and the building's levels are at one moment."""
+
+    time: float
+    ground: Floats  # (3,) m, from where it began
+    rock: Floats  # (3,) m; the same as the ground unless there is soil between them
+    drifts: Floats  # (levels, 2) m, relative to the ground
+    collapsed: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Recording:
+    """Solvers fill it, each with its own bodies. A signal is named after its body, as in `robot.slip_distance`."""
+
+    world: World
+    response: Response
+    paths: dict[str, BodyPath] = field(default_factory=dict)  # of the robots
+    tracks: list[Track] = field(default_factory=list)  # of everything else that is loose
+    signals: dict[str, Series] = field(default_factory=dict)  # other than those in the paths
+    results: dict[str, float] = field(default_factory=dict)  # single numbers, with their units in their names
+    profiles: dict[str, Floats] = field(default_factory=dict)  # (2, points) m: heights along a line, at the end
+    events: list[Event] = field(default_factory=list)  # in the order of their times
+    _landings: dict[str, Landing] = field(default_factory=dict, init=False)
+
+    @cached_property
+    def carriers(self) -> tuple[str, ...]:
+        return GROUND, *self.response.structure.level_names
+
+    def at(self, time: float) -> Instant:
+        """The time is held within the run."""
+        response, dt = self.response, self.response.ground.dt
+        moment, sway = Moment.at(time, dt, len(response.ground.acceleration)), response.sway
+        slowing = sway.velocity[:, moment.step] - sway.velocity[:, moment.step + 1]
+        return Instant(
+            moment.time,
+            moment.of(response.ground_displacement),
+            moment.of(response.rock_displacement),
+            moment.of(sway.drift.swapaxes(0, 1)) + slowing * (dt * moment.fraction * (1 - moment.fraction) / 2),
+            sway.collapsed and moment.time >= response.ground.duration - dt,
+        )
+
+    def poses(self, names: Sequence[str], time: float) -> Floats:
+        """(bodies, 7), as if each one's carrier stood still."""
+        for track in self.tracks:
+            if track.names == names:
+                return track.at(time)
+        tracked = {name: pose for track in self.tracks for name, pose in zip(track.names, track.at(time), strict=True)}
+        poses = [tracked[name] if name in tracked else self._untracked(name, time) for name in names]
+        return np.reshape(poses, (-1, 7))
+
+    def _untracked(self, name: str, time: float) -> Floats:
+        body = self.world.body(name)
+        if body.mover is Mover.CARRIER:
+            return body.pose
+        state = self.state(name, time)
+        return np.append(body.position + state.position, state.orientation)
+
+    def state(self, robot: str, time: float) -> BodyState:
+        if robot not in self.paths:
+            raise unknown_name("robot", robot, self.paths)
+        state = self.paths[robot].at(time)
+        return self._landing(robot).applied(state) if state.contact is Contact.FALLEN else state
+
+    def _landing(self, robot: str) -> Landing:
+        if robot not in self._landings:
+            body, last = self.world.body(robot), self.paths[robot].at(np.inf)
+            drift = self.response.drift(body.carrier)[-1]
+            self._landings[robot] = landing_of(body, last, drift, self.prisms_on_the_ground(last.time))
+        return self._landings[robot]
+
+    def prisms_on_the_ground(self, time: float) -> list[Floats]:
+        """Whatever a robot may drive over, or land on."""
+        bodies = [own for own in self.world.bodies if own.carrier == GROUND and own.group not in _NOT_UNDERFOOT]
+        poses = self.poses([body.name for body in bodies], time)
+        return [rings for body, pose in zip(bodies, poses, strict=True) for rings in body.rings_at(pose)]
+
+    def pose(self, name: str, time: float) -> Floats:
+        """(7,) in fixed axes, with the ground's movement and its carrier's true drift."""
+        pose, instant = self.poses([name], time)[0].astype(float), self.at(time)
+        drifts = np.vstack([(0, 0), instant.drifts])
+        pose[:3] += instant.ground + np.append(drifts[self.carriers.index(self.world.body(name).carrier)], 0)
+        return pose
+
+    def signal(self, name: str) -> Series:
+        body, _, own = name.rpartition(".")
+        if path := self.paths.get(body):
+            values = path.values(own)
+            return Series(path.signals[own].unit if own in path.signals else "", path.time, values)
+        if name not in self.signals:
+            raise unknown_name("signal", name, self.signals)
+        return self.signals[name]
+
+    def events_of(self, body: str, kind: str) -> list[Event]:
+        self.world.body(body)
+        return [event for event in self.events if event.body == body and event.kind == kind]
+
+    def latest(self, body: str, kind: str, time: float = np.inf) -> Event | None:
+        return next((event for event in reversed(self.events_of(body, kind)) if event.time <= time), None)

@@ -1,1 +1,0 @@
-"""The mission: a wheeled robot drives over loose rubble to a survivor."""

@@ -1,0 +1,33 @@
+"""Orientations. A quaternion is (w, x, y, z), and a pose is a position followed by one."""
+
+import numpy as np
+
+from physics.units import Floats
+
+UPRIGHT = (1.0, 0.0, 0.0, 0.0)
+
+
+def matrices_of(quaternions: Floats) -> Floats:
+    """(..., 3, 3) rotations from unit quaternions, (..., 4)."""
+    w, x, y, z = np.moveaxis(quaternions, -1, 0)
+    cross = np.moveaxis(np.array([[0 * w, -z, y], [z, 0 * w, -x], [-y, x, 0 * w]]), (0, 1), (-2, -1))
+    return np.eye(3) + 2 * w[..., None, None] * cross + 2 * cross @ cross
+
+
+def rotation(axis: int, degrees: float) -> Floats:
+    """Anticlockwise about x, y or z (0, 1 or 2)."""
+    cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
+    first, second = (axis + 1) % 3, (axis + 2) % 3
+    matrix = np.eye(3)
+    matrix[first, first], matrix[first, second], matrix[second, first], matrix[second, second] = (
+        cos,
+        -sin,
+        sin,
+        cos,
+    )
+    return matrix
+
+
+def facing(yaw: Floats) -> Floats:
+    """(..., 4): upright, and turned anticlockwise by `yaw` radians."""
+    return np.stack([np.cos(yaw / 2), 0 * yaw, 0 * yaw, np.sin(yaw / 2)], axis=-1)

@@ -1,0 +1,51 @@
+"""The stages up to the building's sway, for a scenario."""
+
+from functools import lru_cache, reduce
+from typing import Any
+
+from physics.building.parameters import Building, Isolator
+from physics.building.response import Response, respond, sample_step
+from physics.building.structure import Structure, assemble
+from physics.building.tuned_mass import TunedMass
+from physics.contact.clock import tick_count
+from physics.ground.samples import Shaking
+from physics.ground.soil import through_soil
+from physics.ground.synthetic import length_and_steps
+from physics.scenario import Scenario
+
+
+def _of_the_structure(scenario: Scenario) -> tuple[Building, Isolator, TunedMass]:
+    """After the first two, each table gives attachments."""
+    return scenario.building, scenario.isolator, scenario.tuned_mass
+
+
+@lru_cache(maxsize=4)
+def _structure(building: Building, isolator: Isolator, *fitted: TunedMass) -> Structure:
+    bare = assemble(building, isolator)
+    return reduce(Structure.with_attachment, (own for table in fitted for own in table.attachments(bare)), bare)
+
+
+def response_to(rock: Shaking, scenario: Scenario) -> Response:
+    soil, longest_step, *tables = response_key(scenario)
+    structure = _structure(*tables)
+    _refuse_if_too_large(scenario, structure, rock.duration, rock.dt)
+    return respond(rock, through_soil(soil, rock), structure, longest_step)
+
+
+def response_key(scenario: Scenario) -> tuple[Any, ...]:
+    """All that `response_to` is given of a scenario: runs with the same key and rock can share a response."""
+    return scenario.soil, scenario.robot.sample_step, *_of_the_structure(scenario)
+
+
+def refuse_early(scenario: Scenario) -> None:
+    """A synthetic motion's size is known before it is made, which for a long one takes time and memory."""
+    if scenario.ground.kind != "record":
+        length, steps = length_and_steps(scenario.ground, scenario.duration)
+        _refuse_if_too_large(scenario, _structure(*_of_the_structure(scenario)), length, length / steps)
+
+
+def _refuse_if_too_large(scenario: Scenario, structure: Structure, duration: float, step: float) -> None:
+    for robot in (scenario.robot, *scenario.beside):
+        sample_step(structure, duration, step, robot.sample_step)
+    if scenario.rubble.kind == "pile" or scenario.mission.is_on:
+        tick_count(duration, scenario.rubble.loose)

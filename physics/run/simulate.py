@@ -1,0 +1,90 @@
+"""One run, stage by stage."""
+
+import math
+import warnings
+
+from physics.building.response import Response, respond
+from physics.building.structure import floor_name
+from physics.errors import InputWarning
+from physics.ground.samples import Shaking
+from physics.ground.shaking import shake
+from physics.progress import Progress, unwatched, watcher, watching
+from physics.recording.recording import Recording
+from physics.robots.footing import Footing
+from physics.robots.kinds import ride
+from physics.robots.robot import Robot
+from physics.rubble.parameters import Rubble
+from physics.run.driving import Drive
+from physics.run.layout import laid_out, robot_names
+from physics.run.response import refuse_early, response_to
+from physics.run.simulation import has_contacts
+from physics.run.trajectory import Trajectory
+from physics.scenario import Scenario
+from physics.storage import Loadable, load
+from physics.world.body import Mover
+from physics.world.world import Station
+
+
+def simulate(scenario: Loadable, *, progress: Progress | None = None) -> Trajectory:
+    """Run a scenario, or whatever `load` takes, from rest. Anything doubtful is reported as an `InputWarning`.
+
+    Loose rubble and stiff robots take seconds. Meanwhile `progress` is called with the work done and the whole of it,
+    stage by stage, and an exception raised in it cancels the run.
+    """
+    trajectory = simulate_quietly(load(scenario), watcher(progress))
+    for caution in trajectory.cautions:
+        warnings.warn(caution, InputWarning, stacklevel=2)
+    return trajectory
+
+
+def simulate_quietly(scenario: Scenario, progress: Progress = unwatched) -> Trajectory:
+    """Leaves it to the caller to pass on the run's `cautions`."""
+    with watching(progress) as report:
+        return simulate_on(_rock(scenario), scenario, report)
+
+
+def simulate_on(rock: Shaking, scenario: Scenario, progress: Progress = unwatched) -> Trajectory:
+    """Under any given shaking."""
+    return simulate_in(laid_out(scenario, response_to(rock, scenario), progress), scenario, progress)
+
+
+def simulate_in(recording: Recording, scenario: Scenario, progress: Progress = unwatched) -> Trajectory:
+    """Fills the recording of a world that has been laid out: by the exact solvers, and then by the contact engine."""
+    for name, robot in robot_names(scenario).items():
+        if recording.world.body(name).mover is Mover.OWN_SOLVER:
+            response = _response_for(robot, scenario, recording.response)
+            recording.paths[name] = ride(robot, _footing(recording.world.stations[name], scenario.rubble, response))
+    if not has_contacts(recording):
+        return Trajectory(scenario, recording)
+    drive = Drive(scenario, recording)
+    drive.advance(progress=progress)
+    return drive.finish()
+
+
+def begin_drive(scenario: Scenario, progress: Progress = unwatched) -> Drive:
+    """A rescue, to be stepped while it is watched."""
+    with watching(progress) as report:
+        return Drive(scenario, laid_out(scenario, response_to(_rock(scenario), scenario), report))
+
+
+def _rock(scenario: Scenario) -> Shaking:
+    refuse_early(scenario)
+    return shake(scenario.ground, scenario.duration)
+
+
+def _response_for(robot: Robot, scenario: Scenario, shared: Response) -> Response:
+    """Each robot needs its floor's motion at a step of its own."""
+    if robot.sample_step == scenario.robot.sample_step:
+        return shared
+    return respond(shared.rock, shared.surface, shared.structure, robot.sample_step)
+
+
+def _footing(station: Station, rubble: Rubble, response: Response) -> Footing:
+    carrier = floor_name(station.floor)
+    motion, drift = response.motion(carrier), response.drift(carrier)
+    if station.slope_deg is not None:
+        return Footing(motion, drift, 0.0, rubble.half_width, math.radians(station.slope_deg), rubble.length)
+    if not station.floor:
+        return Footing(motion, drift, 0.0, math.inf)
+    x, y = station.home[:2].tolist()
+    return Footing(motion, drift, float(station.home[2]), response.structure.floor_width / 2, start=(x, y))

@@ -1,0 +1,146 @@
+"""A run in a few numbers."""
+
+from collections.abc import Sequence
+from copy import copy
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from physics.building.structure import floor_name
+from physics.control.mission import REACHED
+from physics.recording.path import BodyPath
+from physics.recording.recording import OUTCOME, Recording
+from physics.robots.rover.climbing import climb, climb_outcome, shaken, way_gained
+from physics.robots.rover.parameters import Rover
+from physics.run.robot_run import RobotRun
+from physics.scenario import Scenario, robot_floor
+from physics.units import GRAVITY
+from physics.world.world import COLUMN, RUBBLE
+
+_SHIFTED = 0.02  # m
+
+
+@dataclass(frozen=True, kw_only=True)
+class Summary:
+    """Peaks are horizontal resultants of the continuous response, and never exaggerated. Accelerations are absolute.
+
+    Lists over storeys or floors run from the lowest up. The manual's page on commands describes each field.
+    """
+
+    outcome: str
+    duration_s: float
+    peak_ground_acceleration_g: float
+    peak_roof_drift_m: float
+    periods_s: tuple[float, ...]
+    peak_floor_acceleration_g: float
+    slip_distance_m: float = 0.0
+    peak_slip_m: float = 0.0
+    final_slip_m: tuple[float, float] = (0.0, 0.0)
+    peak_tilt_deg: float = 0.0
+    mean_speed_m_s: float = 0.0
+    robot_figures: dict[str, float] = field(default_factory=dict)
+    climb_limit_deg: float | None = None
+    climb_limited_by: str | None = None
+    can_climb: bool | None = None
+    climb_limit_shaken_deg: float | None = None
+    climb_outcome: str | None = None
+    climbed_m: float | None = None
+    time_to_top_s: float | None = None
+    peak_mast_deflection_m: float | None = None
+    mast_frequency_hz: float | None = None
+    reached: bool | None = None
+    time_to_reach_s: float | None = None
+    pieces_shifted: int | None = None
+    runout_m: float | None = None
+    runout_ratio: float | None = None
+    deposit_height_m: float | None = None
+    toe_angle_deg: float | None = None
+    peak_kinetic_energy_j: float | None = None
+    final_roof_drift_m: float
+    peak_storey_drifts_m: tuple[float, ...]
+    peak_floor_accelerations_g: tuple[float, ...]
+    peak_base_shear_ratio: float
+    storey_ductilities: tuple[float, ...] | None
+    peak_isolator_drift_m: float | None
+    peak_tuned_mass_stroke_m: float | None
+    mode_shapes: tuple[tuple[float, ...], ...]
+    energy_j: dict[str, float]
+    accelerations: str = "absolute"
+
+
+def summarise(scenario: Scenario, recording: Recording, robots: Sequence[RobotRun]) -> Summary:
+    """`robots` holds the one that it speaks of, if there is one."""
+    response = recording.response
+    fields: dict[str, Any] = {name: copy(value) for name, value in response.summary_fields.items()}
+    fields["outcome"] = "stood"
+    fields["peak_floor_acceleration_g"] = response.motion(floor_name(robot_floor(scenario))).horizontal_peak / GRAVITY
+    for own in robots:
+        fields |= _of_a_robot(own)
+        fields |= _of_a_rover(own.robot, own.path, scenario, recording) if isinstance(own.robot, Rover) else {}
+        fields |= _of_a_mission(own) if scenario.mission.is_on else {}
+    fields |= _of_the_rubble(scenario, recording)
+    if response.sway.collapsed:
+        fields["outcome"] = "collapsed"
+    return Summary(**fields)
+
+
+def _of_a_robot(own: RobotRun) -> dict[str, Any]:
+    path = own.path
+    return {
+        "outcome": own.outcome,
+        "slip_distance_m": path.slip_distance,
+        "peak_slip_m": path.peak_slip,
+        "final_slip_m": path.final_slip,
+        "peak_tilt_deg": path.peak_tilt_deg,
+        "mean_speed_m_s": _mean_speed(path, own.robot.cycle),
+        "robot_figures": dict(path.results),
+    }
+
+
+def _mean_speed(path: BodyPath, cycle: float) -> float:
+    """Along x, over the run's last third. A robot that works in cycles is timed over whole ones."""
+    duration = float(path.time[-1])
+    span = duration / 3
+    span = span // cycle * cycle if 0 < cycle <= span else span
+    before, after = np.interp([duration - span, duration], path.time, path.position[:, 0])
+    return float(after - before) / span
+
+
+def _of_a_rover(rover: Rover, path: BodyPath, scenario: Scenario, recording: Recording) -> dict[str, Any]:
+    limits = climb(rover, scenario.rubble)
+    fields: dict[str, Any] = {
+        "climb_limit_deg": limits.limit_deg,
+        "climb_limited_by": limits.limited_by,
+        "can_climb": limits.possible,
+        "climb_limit_shaken_deg": shaken(limits, recording.response.leans).limit_deg,
+    }
+    if rover.on_slope:
+        fields["climb_outcome"] = climb_outcome(rover, path, limits.slope_deg, path.dt)
+        fields |= {"climbed_m": float(way_gained(path, limits.slope_deg)[-1]), "time_to_top_s": path.arrival}
+    if rover.mast.length:
+        fields["peak_mast_deflection_m"] = float(np.hypot(*map(path.values, ("mast_x", "mast_y"))).max())
+        fields["mast_frequency_hz"] = float(rover.mast.modes().omegas[0] / (2 * np.pi))
+    return fields
+
+
+def _of_a_mission(own: RobotRun) -> dict[str, Any]:
+    reached, ended = own.outcome == REACHED, own.recording.latest(own.name, OUTCOME)
+    return {"reached": reached, "time_to_reach_s": ended.time if ended and reached else None}
+
+
+def _of_the_rubble(scenario: Scenario, recording: Recording) -> dict[str, Any]:
+    fields: dict[str, Any] = {}
+    if "rubble" in recording.world.areas:
+        names = [body.name for group in (RUBBLE, COLUMN) for body in recording.world.groups.get(group, ())]
+        shifts = recording.poses(names, np.inf)[:, :3] - recording.poses(names, 0)[:, :3]
+        fields["pieces_shifted"] = int((np.linalg.norm(shifts, axis=1) > _SHIFTED).sum())
+    if (runout := recording.results.get("column.runout_m")) is not None:
+        fields |= {
+            "runout_m": runout,
+            "runout_ratio": runout / scenario.rubble.column.half_width,
+            "deposit_height_m": recording.results["column.height_m"],
+            "toe_angle_deg": recording.results["column.toe_deg"],
+            "peak_kinetic_energy_j": recording.results["column.peak_kinetic_energy_j"],
+        }
+    return fields

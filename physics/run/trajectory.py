@@ -1,0 +1,131 @@
+"""A finished run: its scenario, and the recording of its world."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from physics.building.response import Response
+from physics.building.structure import Structure, floor_name
+from physics.building.sway import Sway
+from physics.motion import Motion
+from physics.recording.path import BodyPath
+from physics.recording.recording import Recording
+from physics.robots.rover.climbing import Climb, climb
+from physics.robots.rover.parameters import Rover
+from physics.run.cautions import cautions_on
+from physics.run.layout import robot_names
+from physics.run.robot_run import RobotRun
+from physics.run.summary import Summary, summarise
+from physics.scenario import Scenario, robot_floor
+from physics.units import GRAVITY, Floats
+from physics.world.world import World
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Trajectory:
+    """What `simulate` returns. Programs can rely on `scenario`, `summary`, `duration`, `title` and `table()`."""
+
+    scenario: Scenario
+    recording: Recording
+
+    def __repr__(self) -> str:
+        return f"<Trajectory {self.title!r}: {self.duration:g} s, {self.summary.outcome}>"
+
+    @property
+    def duration(self) -> float:
+        """In seconds."""
+        return self.ground.duration
+
+    @property
+    def title(self) -> str:
+        """The scenario's, or else the name of its motion."""
+        return self.scenario.title or self.response.rock.name
+
+    @cached_property
+    def summary(self) -> Summary:
+        """What `quakerescue simulate --json` prints."""
+        return summarise(self.scenario, self.recording, self.robots[:1])
+
+    def table(self) -> dict[str, Floats]:
+        """The time histories as named columns, with the unit in each name: what `simulate -o` writes."""
+        floor = self.floor.acceleration[:, :2] / GRAVITY
+        columns = {"time_s": self.time} | _by_axis("ground_acceleration_{}_g", self.ground.acceleration / GRAVITY)
+        columns |= _by_axis("roof_drift_{}_m", self.roof_drift) | _by_axis("floor_acceleration_{}_g", floor)
+        for own in self.robots[:1]:
+            columns |= _by_axis("robot_{}_m", own.path.position)
+        for name, series in self.recording.signals.items():
+            if name.startswith("column."):
+                columns[f"{name.replace('.', '_')}_{series.unit}"] = series.at(self.time)
+        for number, own in enumerate(self.robots if len(self.robots) > 1 else (), 1):
+            columns[f"off_course_{number}_{own.robot.kind}_m"] = np.interp(self.time, own.path.time, own.off_course)
+        for own in self.robots[:1]:
+            columns |= {f"{name}_{signal.unit}": signal.values for name, signal in own.path.signals.items()}
+        # The floor's again, under a name that says what it is. Programs rely on the shorter one.
+        return columns | _by_axis("floor_absolute_acceleration_{}_g", floor)
+
+    @cached_property
+    def cautions(self) -> tuple[str, ...]:
+        """What the user should look at, a sentence each."""
+        return (*self.response.rock.cautions, *cautions_on(self.scenario, self.response))
+
+    @property
+    def world(self) -> World:
+        return self.recording.world
+
+    @cached_property
+    def robots(self) -> tuple[RobotRun, ...]:
+        """The summary and the graphs speak of the first."""
+        return tuple(RobotRun(name, robot, self.recording) for name, robot in robot_names(self.scenario).items())
+
+    @property
+    def robot(self) -> BodyPath:
+        """The first robot's path."""
+        return self.robots[0].path
+
+    @property
+    def response(self) -> Response:
+        return self.recording.response
+
+    @property
+    def ground(self) -> Motion:
+        return self.response.ground
+
+    @property
+    def structure(self) -> Structure:
+        return self.response.structure
+
+    @property
+    def sway(self) -> Sway:
+        return self.response.sway
+
+    @property
+    def floor(self) -> Motion:
+        """Of the robots' floor; without a robot, of the roof."""
+        return self.response.motion(floor_name(robot_floor(self.scenario)))
+
+    @property
+    def rover(self) -> Rover:
+        """For what is asked only of a rover's run."""
+        assert isinstance(self.scenario.robot, Rover)
+        return self.scenario.robot
+
+    @cached_property
+    def climb(self) -> Climb:
+        return climb(self.rover, self.scenario.rubble)
+
+    @cached_property
+    def time(self) -> Floats:
+        return np.arange(len(self.ground.acceleration)) * self.ground.dt
+
+    @property
+    def roof_drift(self) -> Floats:
+        return self.sway.drift[self.structure.roof]
+
+    @property
+    def time_of_peak_drift(self) -> float:
+        return float(self.time[np.hypot(*self.roof_drift.T).argmax()])
+
+
+def _by_axis(name: str, vectors: Floats) -> dict[str, Floats]:
+    return {name.format(axis): column for axis, column in zip("xyz", vectors.T, strict=False)}

@@ -1,0 +1,72 @@
+"""The world at rest: x and y in plan from the building's middle, and z up from the ground, in metres."""
+
+import itertools
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from physics.errors import unknown_name
+from physics.rotations import rotation
+from physics.units import Floats
+from physics.world.body import Body
+
+# The groups of bodies that the scenario's own tables make.
+FRAME, DEVICES, SLOPE, RUBBLE, COLUMN, PEOPLE, ROBOTS = (
+    "frame",
+    "devices",
+    "slope",
+    "rubble",
+    "column",
+    "people",
+    "robots",
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Area:
+    middle: Floats  # (3,), on the ground
+    bounds: Floats  # (2, 3): its low and high corners, from that middle
+
+    @property
+    def corners(self) -> Floats:
+        return self.middle + np.array(list(itertools.product(*self.bounds.T)))
+
+
+@dataclass(frozen=True, eq=False)
+class Station:
+    """Where a robot starts, and the surface under it."""
+
+    floor: int
+    home: Floats  # (3,)
+    edges: Floats  # (2, 2): the surface's low and high corners, in its own axes and from `home`; they may be infinite
+    slope_deg: float | None = None  # of the fallen slab, if it stands on that
+
+    @cached_property
+    def surface(self) -> Floats:
+        """Columns: up the slope, across it, and away from it."""
+        return rotation(1, -(self.slope_deg or 0.0))
+
+
+@dataclass(frozen=True, eq=False)
+class World:
+    bodies: tuple[Body, ...]
+    stations: Mapping[str, Station] = field(default_factory=dict)  # by each robot's name
+    areas: Mapping[str, Area] = field(default_factory=dict)  # building and yard; and slope, rubble or lane, if any
+
+    @cached_property
+    def groups(self) -> dict[str, tuple[Body, ...]]:
+        groups: dict[str, list[Body]] = {}
+        for body in self.bodies:
+            groups.setdefault(body.group, []).append(body)
+        return {name: tuple(bodies) for name, bodies in groups.items()}
+
+    @cached_property
+    def _by_name(self) -> dict[str, Body]:
+        return {body.name: body for body in self.bodies}
+
+    def body(self, name: str) -> Body:
+        if name not in self._by_name:
+            raise unknown_name("body", name, self._by_name)
+        return self._by_name[name]

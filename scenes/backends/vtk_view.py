@@ -1,0 +1,118 @@
+"""One rectangle of a VTK window: its actors, its camera, and the stickers over them."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from PIL import Image
+from vtkmodules.vtkFiltersSources import vtkPlaneSource
+from vtkmodules.vtkRenderingCore import vtkActor, vtkPolyDataMapper2D, vtkRenderer, vtkTexture, vtkTexturedActor2D
+
+from physics.units import Floats
+from scenes.backends.vtk_actors import image_data
+from scenes.geometry.shot import Box, Shot
+from scenes.text.labels import Sticker
+
+
+class VtkView:
+    def __init__(self, renderer: vtkRenderer, most_stickers: int) -> None:
+        self.renderer = renderer
+        self._actors: list[vtkActor] = []
+        self._quads = [_Quad(renderer) for _ in range(most_stickers)]
+        renderer.GetCullers().RemoveAllItems()  # they sort by distance, which would undo the drawing order
+
+    def inset(self, most_stickers: int) -> "VtkView":
+        """Another, which `place_in` lays over this one."""
+        renderer = vtkRenderer()
+        renderer.SetLayer(self.renderer.GetLayer())
+        renderer.InteractiveOff()
+        self.renderer.GetRenderWindow().AddRenderer(renderer)
+        return VtkView(renderer, most_stickers)
+
+    def place_in(self, outer: "VtkView", box: Box | None) -> None:
+        """None hides it."""
+        self.renderer.SetDraw(box is not None)
+        if box is not None:
+            left, bottom, right, top = outer.renderer.GetViewport()
+            self.renderer.SetViewport(
+                *(np.reshape(box, (2, 2)) * (right - left, top - bottom) + (left, bottom)).ravel()
+            )
+
+    @property
+    def size(self) -> tuple[int, int]:
+        width, height = self.renderer.GetSize()
+        return width, height
+
+    @property
+    def outlook(self) -> object:
+        """It changes when the view is resized, or its camera is moved."""
+        return self.size, self.renderer.GetActiveCamera().GetMTime()
+
+    def set_actors(self, actors: Iterable[vtkActor]) -> None:
+        wanted = list(actors)
+        if wanted != self._actors:
+            for actor in self._actors:
+                self.renderer.RemoveActor(actor)
+            for actor in wanted:
+                self.renderer.AddActor(actor)
+            self._actors = wanted
+
+    def set_background(self, colour: Floats) -> None:
+        self.renderer.SetBackground(*colour)
+
+    def aim(self, shot: Shot, scale: float, rise: float = 0.0) -> None:
+        """`scale` is the size of what there is to see. `rise` lifts the picture's middle, by a share of half of it."""
+        camera, axes = self.renderer.GetActiveCamera(), shot.axes
+        camera.SetParallelProjection(not shot.lens)
+        camera.SetParallelScale(shot.extent / 2)
+        camera.SetViewAngle(shot.lens or 30)
+        camera.SetFocalPoint(*shot.aim)
+        camera.SetPosition(*(shot.aim + axes[2] * (shot.distance if shot.lens else 40 + scale / 4)))
+        camera.SetViewUp(*axes[1])
+        camera.SetWindowCenter(0, -rise)
+        self.set_depth_range(scale)
+
+    def set_depth_range(self, scale: float) -> None:
+        """VTK would stretch the range to the horizon, and lose the precision that thin things need."""
+        camera = self.renderer.GetActiveCamera()
+        distance = camera.GetDistance()
+        if camera.GetParallelProjection():
+            camera.SetClippingRange(1, 2 * distance)
+        else:
+            camera.SetClippingRange(max(0.04 * distance, distance - 3 * scale), 2 * distance + 8 * scale)
+
+    def to_pixels(self, points: Floats) -> Floats:
+        """(points, 2) from the picture's bottom left; a point behind the camera lands outside it."""
+        camera, elements = self.renderer.GetActiveCamera(), [0.0] * 16
+        matrix = camera.GetCompositeProjectionTransformMatrix(self.renderer.GetTiledAspectRatio(), -1, 1)
+        matrix.DeepCopy(elements, matrix)
+        seen = np.column_stack([points, np.ones(len(points))]) @ np.reshape(elements, (4, 4)).T
+        return np.where(seen[:, 3:] > 0, (seen[:, :2] / np.maximum(seen[:, 3:], 1e-9) + 1) / 2 * self.size, -1)
+
+    def pin(self, stickers: Sequence[Sticker]) -> None:
+        """In place of those before. Past the most that it was made for, they are left out."""
+        for index, quad in enumerate(self._quads):
+            quad.show(stickers[index] if index < len(stickers) else None)
+
+
+class _Quad:
+    def __init__(self, renderer: vtkRenderer) -> None:
+        self._plane, self._texture, self._actor = vtkPlaneSource(), vtkTexture(), vtkTexturedActor2D()
+        self._plane.SetOrigin(0, 0, 0)
+        mapper = vtkPolyDataMapper2D()
+        mapper.SetInputConnection(self._plane.GetOutputPort())
+        self._actor.SetMapper(mapper)
+        self._actor.SetTexture(self._texture)
+        self._actor.VisibilityOff()
+        self._image: Image.Image | None = None
+        renderer.AddViewProp(self._actor)
+
+    def show(self, sticker: Sticker | None) -> None:
+        self._actor.SetVisibility(sticker is not None)
+        if sticker is None:
+            return
+        if sticker.image is not self._image:
+            self._image = image = sticker.image
+            self._texture.SetInputData(image_data(image))
+            self._plane.SetPoint1(image.width, 0, 0)
+            self._plane.SetPoint2(0, image.height, 0)
+        self._actor.SetPosition(round(sticker.left), round(sticker.bottom))

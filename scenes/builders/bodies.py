@@ -1,0 +1,116 @@
+"""Any group of the world's bodies, drawn from their own shapes: one node for the fixed ones, and one for the loose."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from physics.rotations import matrices_of
+from physics.units import Floats
+from physics.world.body import Body, Mover
+from scenes.builders.builder import Builder, keep_out_of_the_closeup
+from scenes.builders.looks import LOOKS, PLAIN
+from scenes.geometry.graph import Node, Order, Parts, Shadow, Skin, matrices_from, moved_by_parts
+from scenes.geometry.mesh import Indices, Mesh
+from scenes.geometry.tessellation import tessellated
+from scenes.theme import Colour, mix, rgb
+from scenes.viewing import Pose, Viewing
+
+
+def column_rows(viewing: Viewing) -> int:
+    """How many rows of points a column bends by. A tower's are small in the picture, and need few."""
+    storeys = len(viewing.outline.elevations) - 1
+    return 13 if storeys <= 4 else 7 if storeys <= 16 else 4
+
+
+class Bodies(Builder):
+    line_weight = 0.7
+    tall = False  # its shadow reaches past the yard
+    fixed_body_of: Indices  # (points,), among `fixed_bodies`
+    loose_body_of: Indices
+
+    def __init__(self, group: str) -> None:
+        self.group = group
+        self.fixed, self.loose = (Node(name, line_weight=self.line_weight) for name in (group, f"loose {group}"))
+        self.nodes = (self.fixed, self.loose)
+        self._on_paving = [Shadow(node, Order.PAVING_SHADOW) for node in self.nodes]
+        self._on_land = [Shadow(self.fixed, Order.LAND_SHADOW)] if self.tall else []
+        self.shadows = (*self._on_land, *self._on_paving)
+        keep_out_of_the_closeup(*self._on_land or self._on_paving)
+
+    def design(self) -> Hashable:
+        return self.viewing.world.groups[self.group], self.viewing.run.recording.carriers
+
+    def is_loose(self, body: Body) -> bool:
+        return body.mover is not Mover.CARRIER
+
+    def outline_colour(self) -> Colour:
+        return self.viewing.theme.outline
+
+    def painted(self, shape: Mesh, bodies: Sequence[Body], body_of: Indices) -> Mesh:
+        """A last touch to the mesh that their materials gave."""
+        return shape
+
+    def build(self) -> None:
+        bodies, carriers = self.viewing.world.groups[self.group], self.viewing.run.recording.carriers
+        self.fixed_bodies = [body for body in bodies if not self.is_loose(body)]
+        self.loose_bodies = [body for body in bodies if self.is_loose(body)]
+        self._loose_names = tuple(body.name for body in self.loose_bodies)
+        self._loose_joints = [carriers.index(body.carrier) for body in self.loose_bodies]
+        self.fixed_body_of = self._load(self.fixed, self.fixed_bodies)
+        self.loose_body_of = self._load(self.loose, self.loose_bodies)
+
+    def _load(self, node: Node, bodies: Sequence[Body]) -> Indices:
+        made = tessellated(bodies, column_rows(self.viewing))
+        looks = [LOOKS.get(shape.material, PLAIN) for body in bodies for shape in body.shapes]
+        kinds = list(dict.fromkeys(looks)) or [PLAIN]
+        kind_of = np.array([kinds.index(look) for look in looks], dtype=np.int64)
+        shades = np.where([look.mottled for look in looks], np.random.RandomState(3).uniform(0.84, 1.08, len(looks)), 1)
+        colours = np.array([rgb(look.colour(self.viewing.theme)) for look in kinds])[kind_of] * shades[:, None]
+        shape, skin, parts = replace(made.mesh, colours=colours[made.shape_of]), None, None
+        if node is self.loose:
+            parts = Parts(self._loose_names, made.body_of)
+        elif bodies:
+            skin, shape = self._skin(shape, bodies, made.body_of), _in_place(shape, bodies, made.body_of)
+        node.load(
+            self.painted(shape, bodies, made.body_of),
+            outline=self.outline_colour(),
+            skin=skin,
+            parts=parts,
+            materials=tuple(look.material for look in kinds),
+            material_of=kind_of[made.shape_of],
+        )
+        return made.body_of
+
+    def _skin(self, shape: Mesh, bodies: Sequence[Body], body_of: Indices) -> Skin | None:
+        joint = self.viewing.run.recording.carriers.index
+        joints = np.array([(joint(body.carrier), joint((body.span or body).carrier)) for body in bodies])
+        weights = np.zeros(len(body_of))
+        for index, body in enumerate(bodies):
+            if body.span:
+                own = body_of == index
+                weights[own] = body.span.shares(shape.points[own])
+        return Skin(joints[body_of], weights) if joints.any() else None
+
+    def loose_matrices(self, pose: Pose) -> Floats:
+        poses = self.viewing.run.recording.poses(self._loose_names, pose.instant.time)
+        return matrices_from(matrices_of(poses[:, 3:]), poses[:, :3] + pose.joints[self._loose_joints])
+
+    def show(self, pose: Pose) -> None:
+        self.fixed.bend(pose.joints)
+        if self.loose_bodies:
+            self.loose.move_parts(self.loose_matrices(pose))
+        for node in (self.fixed, self.loose):
+            node.show(pose.perspective, pose.ground)
+        theme, yard = self.viewing.theme, self.viewing.world.areas["yard"].bounds[:, :2] + pose.ground[:2]
+        for shadow in self._on_land:
+            shadow.show(pose.perspective, mix(theme.paper, theme.land, pose.perspective), pose.ground[2])
+        for shadow in self._on_paving:
+            shadow.show(pose.perspective, theme.paving, pose.ground[2], yard)
+
+
+def _in_place(shape: Mesh, bodies: Sequence[Body], body_of: Indices) -> Mesh:
+    poses = np.array([body.pose for body in bodies])
+    points, normals = moved_by_parts(shape, body_of, matrices_from(matrices_of(poses[:, 3:]), poses[:, :3]))
+    points[:, 2] = points[:, 2].clip(0)  # the ground hides nothing by itself
+    return replace(shape, points=points, normals=normals)

@@ -1,0 +1,38 @@
+"""The survivor. That they wave until they are reached is illustration."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from physics.control.mission import REACHED
+from physics.rotations import rotation
+from physics.units import Floats
+from physics.world.body import Body
+from physics.world.survivor import RAISED_ARM, SURVIVOR
+from scenes.builders.bodies import Bodies
+from scenes.geometry.mesh import Indices, Mesh
+from scenes.text.labels import Label
+from scenes.viewing import Pose
+
+
+def _reached(pose: Pose) -> bool:
+    return any(robot.state.doing == REACHED for robot in pose.robots)
+
+
+class People(Bodies):
+    labelled_near = True
+
+    def is_loose(self, body: Body) -> bool:
+        return body.name == RAISED_ARM
+
+    def painted(self, shape: Mesh, bodies: Sequence[Body], body_of: Indices) -> Mesh:
+        return shape.without_edges()
+
+    def loose_matrices(self, pose: Pose) -> Floats:
+        matrices = super().loose_matrices(pose)
+        matrices[:, :3, :3] @= rotation(1, 70 if _reached(pose) else 28 * np.sin(7 * pose.instant.time))
+        return matrices
+
+    def labels(self, pose: Pose) -> list[Label]:
+        above = np.add(self.viewing.world.body(SURVIVOR).position, (0, 0, 1.15))
+        return [] if _reached(pose) else [Label(SURVIVOR, self.viewing.theme.danger, above, ((0, 1), (1, 1), (1, 0)))]

@@ -1,0 +1,108 @@
+"""The robots, each a tree of parts, with their shadows and labels."""
+
+from collections.abc import Hashable
+
+import numpy as np
+
+from physics.recording.path import Contact
+from physics.units import Floats
+from scenes.builders.builder import Builder
+from scenes.builders.looks import floor_colour
+from scenes.cameras.framing import sway_room
+from scenes.geometry.graph import Node, Order, Shadow
+from scenes.geometry.light import lit
+from scenes.robots.presenter import Presenter
+from scenes.text import words
+from scenes.text.labels import Label
+from scenes.theme import Theme, rgb
+from scenes.viewing import Pose, RobotPose, Viewing
+
+
+class Robots(Builder):
+    labelled_near = True
+
+    def __init__(self) -> None:
+        self._robots: dict[str, _Robot] = {}
+
+    def design(self) -> Hashable:
+        return tuple((type(presenter), presenter.proportions) for presenter in self.viewing.presenters)
+
+    def build(self) -> None:
+        self._robots = {own.name: self._robots.get(own.name) or _Robot(own.name) for own in self.viewing.run.robots}
+        for robot, presenter in zip(self._robots.values(), self.viewing.presenters, strict=True):
+            robot.build(presenter, self.viewing.theme)
+        self.nodes = tuple(robot.node for robot in self._robots.values())
+        self.shadows = tuple(shadow for robot in self._robots.values() for shadow in (robot.on_floor, robot.on_ground))
+
+    def show(self, pose: Pose) -> None:
+        self.hide()
+        for own in pose.robots:
+            self._robots[own.run.name].show(own, pose, self.viewing)
+
+    def labels(self, pose: Pose) -> list[Label]:
+        return [] if self.viewing.subject.names_robots else [self._label(robot, pose) for robot in pose.robots]
+
+    def _label(self, robot: RobotPose, pose: Pose) -> Label:
+        viewing, home, size = self.viewing, robot.run.station.home, robot.run.robot.size
+        word, colour = words.status(robot.state, viewing.theme)
+        text, colour = (
+            ("building collapsed", viewing.theme.danger) if pose.instant.collapsed else (words.robot_is(word), colour)
+        )
+        a_speck = len(viewing.outline.elevations) > 3 and not viewing.is_near(pose.perspective)
+        if a_speck and robot.state.contact is not Contact.FALLEN and home[0] == 0:
+            # On a tall building the label stands beside its floor, and points at it.
+            beside = home + np.array([sway_room(viewing), -viewing.outline.half_width, 0.3])
+            return Label(f"◂ {text}", colour, beside, ((1, 0),), "◂ robot slide-rock")
+        behind = 0.5 * size if viewing.camera_at(pose.perspective) == "top" else 0.0
+        upright = 1 if robot.presenter.corners() is None else max(robot.turn[2, 2], 0.5)
+        above = robot.foot + np.array([0, behind, robot.run.robot.height * upright + 0.1 * min(size, 0.8)])
+        return Label(text, colour, above, ((0, 1), (0.8, 1), (0, 3)), "robot slide-rock")
+
+
+class _Robot:
+    def __init__(self, name: str) -> None:
+        self.node = Node(name, line_weight=0.7)
+        self.on_floor = Shadow(self.node, Order.OUTLINE, closed=False)
+        self.on_ground = Shadow(self.node, Order.PAVING_SHADOW, closed=False)
+
+    def build(self, presenter: Presenter, theme: Theme) -> None:
+        self._shape = presenter.shape(theme)
+        self.node.load(self._shape.as_made, outline=theme.outline, parts=self._shape.parts)
+
+    def show(self, robot: RobotPose, pose: Pose, viewing: Viewing) -> None:
+        moves = robot.presenter.moves(robot.state.signals | {"time": robot.state.time})
+        self.node.move_parts(self._shape.matrices(moves))
+        stretch = 1 if pose.perspective else max(1, 0.5 / robot.run.robot.size)
+        self.node.show(pose.perspective, robot.position + self._seating(robot), robot.turn, stretch=stretch)
+        self._show_shadows(robot, pose, viewing)
+
+    def _seating(self, robot: RobotPose) -> Floats:
+        """The physics touches with points, and the drawing with round tyres: this brings the one down on the other."""
+        station, corners = robot.run.station, robot.presenter.corners()
+        if corners is None or (robot.state.contact <= Contact.SLIPPING and station.slope_deg is None):
+            return np.zeros(3)
+        rise = station.surface[2, 0] / station.surface[0, 0]
+        foot = robot.home[0] + station.edges[0, 0] * station.surface[0, 0] if rise else 0.0
+
+        def clearance(points: Floats) -> float:
+            x, _, z = (robot.position + points @ robot.turn.T).T
+            return float((z - rise * np.maximum(x - foot, 0)).min())
+
+        return np.array([0, 0, clearance(corners) - clearance(self._shape.points_at_rest)])
+
+    def _show_shadows(self, robot: RobotPose, pose: Pose, viewing: Viewing) -> None:
+        station, theme, fallen = robot.run.station, viewing.theme, robot.state.contact is Contact.FALLEN
+        if station.floor == 0 or fallen:
+            indoors = np.abs(robot.position[:2] - pose.ground[:2]).max() < viewing.outline.half_width
+            self.on_ground.show(pose.perspective, rgb(theme.paving) * (0.8 if indoors else 1), pose.ground[2])
+        if fallen or np.isinf(station.edges).any():
+            return
+        edges, rise = (
+            robot.home[:2] + station.edges * (station.surface[0, 0], 1),
+            station.surface[2, 0] / station.surface[0, 0],
+        )
+        colour, lift = floor_colour(viewing, station.floor), 0.002 * min(robot.run.robot.size, 1)
+        if station.slope_deg is not None:
+            colour, lift = lit(rgb(theme.concrete)[None], station.surface[None, :, 2], 1)[0], 0.005
+            edges[1, 0] -= 0.2  # its top is broken off
+        self.on_floor.show(pose.perspective, colour, robot.home[2] - rise * robot.home[0] + lift, edges, rise)

@@ -1,0 +1,93 @@
+"""The builders that a run needs, and the one scene graph that they make."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PIL import Image
+
+from physics.world.world import COLUMN, DEVICES, FRAME, PEOPLE, ROBOTS, RUBBLE, SLOPE
+from scenes.builders.bodies import Bodies
+from scenes.builders.builder import Builder
+from scenes.builders.building import Devices, Frame
+from scenes.builders.drift_marks import DriftMarks
+from scenes.builders.earth import Earth
+from scenes.builders.force_marks import ForceMarks
+from scenes.builders.ghost import Ghost
+from scenes.builders.landscape import Landscape
+from scenes.builders.line_up import LineUp
+from scenes.builders.people import People
+from scenes.builders.robots import Robots
+from scenes.builders.route import RouteMarks
+from scenes.builders.rubble import Column, Pile
+from scenes.builders.slope import Slope
+from scenes.builders.trail import FloorGrid, Footprint, Trail
+from scenes.builders.yard import Yard
+from scenes.geometry.graph import SceneGraph
+from scenes.text.labels import Label
+from scenes.viewing import Pose, Viewing
+
+# Each is wanted where the world has a group of bodies, or the subject a mark, of its name. Any other group is drawn by
+# `Bodies`. They stand in the order of their labels' importance.
+BUILDERS: dict[str, Callable[[], Builder]] = {
+    "drift": DriftMarks,
+    ROBOTS: Robots,
+    "line-up": LineUp,
+    PEOPLE: partial(People, PEOPLE),
+    "route": RouteMarks,
+    RUBBLE: partial(Pile, RUBBLE),
+    COLUMN: partial(Column, COLUMN),
+    SLOPE: partial(Slope, SLOPE),
+    "earth": Earth,
+    FRAME: partial(Frame, FRAME),
+    DEVICES: partial(Devices, DEVICES),
+    "forces": ForceMarks,
+    "footprint": Footprint,
+    "trail": Trail,
+    "floor grid": FloorGrid,
+    "landscape": Landscape,
+    "yard": Yard,
+    "ghost": Ghost,
+}
+_ALWAYS = ("drift", "earth", "landscape", "yard")
+
+
+class SceneBuilder:
+    def __init__(self) -> None:
+        self.builders: dict[str, Builder] = {}
+        self.graph = SceneGraph()
+
+    def load(self, viewing: Viewing, pinned: Viewing | None = None) -> None:
+        """A builder that is still wanted is kept, with its meshes."""
+        ghost = {"ghost": pinned} if pinned and not viewing.view.mode_shape else {}
+        wanted = dict.fromkeys((*_ALWAYS, *viewing.world.groups, *viewing.marks), viewing) | ghost
+        self.builders = {
+            name: self.builders.get(name) or BUILDERS.get(name, partial(Bodies, name))()
+            for name in dict.fromkeys([*BUILDERS, *wanted])
+            if name in wanted
+        }
+        for name, builder in self.builders.items():
+            builder.load(wanted[name])
+        nodes = tuple(node for builder in self.builders.values() for node in builder.nodes)
+        self.graph = SceneGraph(nodes, tuple(own for builder in self.builders.values() for own in builder.shadows))
+
+    def show(self, pose: Pose, *, surroundings: bool, scenery: bool = True) -> None:
+        for builder in self.builders.values():
+            builder.show(pose)
+        landscape = self.builders["landscape"]
+        assert isinstance(landscape, Landscape)
+        if not surroundings:
+            landscape.hide()
+        for item in () if scenery else landscape.scenery:
+            item.hide()
+
+    def labels(self, pose: Pose, with_status: bool, from_afar: bool) -> list[Label]:
+        """A near camera would show the other labels through the floor."""
+        return [
+            label
+            for name, builder in self.builders.items()
+            if (with_status if name == ROBOTS else from_afar or builder.labelled_near)
+            for label in builder.labels(pose)
+        ]
+
+    def legend(self, em: int) -> Image.Image | None:
+        return next(filter(None, (builder.legend(em) for builder in self.builders.values())), None)

@@ -1,0 +1,86 @@
+"""Where a camera stands and what it sees, as a value that can be blended and fitted."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from physics.units import Floats
+
+Box = tuple[float, float, float, float]  # left, bottom, right, top, as fractions of the picture
+
+
+@dataclass(frozen=True)
+class Shot:
+    aim: tuple[float, ...]  # the point in the middle of the picture
+    extent: float  # m of height that the picture takes in, at the aim
+    azimuth: float = 0.0  # degrees anticlockwise from the side view, which looks along y
+    elevation: float = 0.0  # degrees above the level
+    lens: float = 0.0  # degrees from the picture's bottom to its top; 0 is a parallel projection
+
+    @property
+    def axes(self) -> Floats:
+        """Rows: the picture's right, its up, and the direction towards the camera."""
+        azimuth, elevation = np.radians([self.azimuth, self.elevation])
+        right = np.array([np.cos(azimuth), np.sin(azimuth), 0])
+        level, up = np.array([right[1], -right[0], 0]), np.array([0, 0, 1])
+        return np.array(
+            [
+                right,
+                np.cos(elevation) * up - np.sin(elevation) * level,
+                np.cos(elevation) * level + np.sin(elevation) * up,
+            ]
+        )
+
+    @property
+    def distance(self) -> float:
+        return float(self.extent / 2 / np.tan(np.radians(self.lens) / 2)) if self.lens else np.inf
+
+    def project(self, points: Floats, aspect: float) -> Floats:
+        """(points, 2) fractions of the picture, from its bottom left."""
+        seen = (points - self.aim) @ self.axes.T
+        nearness = 1 / np.maximum(1 - seen[:, 2:] / self.distance, 0.05)
+        return 0.5 + seen[:, :2] * nearness / (self.extent * np.array([aspect, 1]))
+
+    def fitted(self, points: Floats, aspect: float, box: Box) -> Self:
+        """From the same direction, as close as it can come with all the points inside `box`."""
+        low, high = np.array(box[:2]), np.array(box[2:])
+        shot = replace(
+            self,
+            aim=tuple((points.min(axis=0) + points.max(axis=0)) / 2),
+            extent=3 * np.ptp(points, axis=0).max(),
+        )
+        for _ in range(7 if self.lens else 1):
+            seen = shot.project(points, aspect)
+            growth = float((np.ptp(seen, axis=0) / (high - low)).max())
+            middle = (seen.min(axis=0) + seen.max(axis=0)) / 2 - 0.5
+            shift = (middle - ((low + high) / 2 - 0.5) * growth) * (shot.extent * aspect, shot.extent)
+            # Perspective answers more strongly than this estimate, so it takes shorter strides.
+            shot = replace(
+                shot,
+                aim=tuple(shot.aim + shift @ self.axes[:2]),
+                extent=shot.extent * growth ** (0.75 if self.lens else 1),
+            )
+        return shot
+
+    def blended(self, other: "Shot", share: float) -> "Shot":
+        if share in (0, 1):
+            return other if share else self
+        turn = (other.azimuth - self.azimuth + 180) % 360 - 180
+        extent = self.extent * (other.extent / self.extent) ** share
+        # The aim keeps pace with the zoom, so that the subject stays in the picture on the way.
+        way = (extent - self.extent) / (other.extent - self.extent) if abs(other.extent - self.extent) > 1e-6 else share
+        lens = self.lens + (other.lens - self.lens) * share
+        return Shot(
+            tuple(np.add(self.aim, np.subtract(other.aim, self.aim) * way)),
+            extent,
+            self.azimuth + turn * share,
+            self.elevation + (other.elevation - self.elevation) * share,
+            max(lens, 1.0) if lens else 0.0,
+        )
+
+
+def ease(share: float) -> float:
+    """From 0 to 1, leaving and arriving gently."""
+    share = min(max(share, 0.0), 1.0)
+    return share**3 * (10 + share * (6 * share - 15))

@@ -1,0 +1,123 @@
+"""The one table of what a run can be about. Whatever depends on the kind of run is a column of it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from physics.ground.parameters import SYNTHETIC_DURATION
+from physics.robots.robot import Robot
+from physics.run.trajectory import Trajectory
+from physics.scenario import Scenario
+from scenes.robots import presenter_of
+from scenes.robots.presenter import Presenter
+from scenes.robots.rescuer import RescuerPresenter
+
+USUAL_SPEEDS = (0.005, 0.01, 0.02, 0.05, 0.1, 0.25, 0.5, 1, 2, 4)
+_FROM_AFAR = ("overview", "front", "top", "eye", "orbit")  # cameras that do not show the robot large already
+
+
+@dataclass(frozen=True)
+class Subject:
+    view: Callable[[Scenario], dict[str, Any]]  # the default graphs, cameras and speed
+    marks: Callable[[Scenario], tuple[str, ...]]  # what is drawn over the world to explain it
+    telling_moment: Callable[[Trajectory], float | None]  # for a picture; None leaves it to the building
+    measure: Callable[[Scenario], str]  # the number that a study plots
+    map_keys: Callable[[Scenario], tuple[str, ...]]  # the map's sliders, or the beginnings of their keys
+    presenter: Callable[[Robot], Presenter] = presenter_of
+    follow: str = "near"  # how the camera follows the robot
+    closeup_in: tuple[str, ...] = _FROM_AFAR
+    has_status: bool = True  # whether a film's heading says what state things are in
+    names_robots: bool = False  # labels tell them apart, in place of giving their states
+    cuts_rubble: bool = False  # the side view is a section along the robot's way
+    drivable: bool = False
+
+
+def lead_presenter(scenario: Scenario) -> Presenter | None:
+    """Of the robot that the summary and the graphs speak of."""
+    return next(map(subject_of(scenario).presenter, scenario.robots), None)
+
+
+def _lead(scenario: Scenario) -> Presenter:
+    return subject_of(scenario).presenter(scenario.robot)
+
+
+def _view(graphs: tuple[str, ...], camera: str, speed: float = 1.0) -> dict[str, Any]:
+    return {"graphs": graphs, "camera": camera, "side_camera": camera, "speed": speed}
+
+
+def _view_of_a_robot(scenario: Scenario) -> dict[str, Any]:
+    presenter = _lead(scenario)
+    # However fast its mechanism, a whole run plays within about a minute.
+    pace = min(1.0, max(presenter.pace, (scenario.duration or 2 * SYNTHETIC_DURATION) / 80))
+    idle = presenter.needs_shaking if scenario.ground.pga == 0 else ()
+    graphs = tuple(name for name in presenter.graphs if name not in idle)
+    return _view(graphs, presenter.camera, next(float(speed) for speed in USUAL_SPEEDS if speed >= 0.99 * pace))
+
+
+def _height_of_the_flow(run: Trajectory) -> float:
+    energy = run.recording.signal("column.kinetic_energy")
+    return float(energy.times[energy.values.argmax()])
+
+
+ROBOT = Subject(
+    _view_of_a_robot,
+    marks=lambda scenario: _lead(scenario).marks,
+    telling_moment=lambda run: _lead(run.scenario).telling_moment(run),
+    measure=lambda scenario: _lead(scenario).measure(),
+    map_keys=lambda scenario: (*_lead(scenario).map_keys(), "robot."),
+)
+BUILDING = Subject(
+    lambda _: _view(("drift", "resonance", "drift-profile", "energy"), "overview"),
+    marks=lambda _: (),
+    telling_moment=lambda _: None,
+    measure=lambda _: "peak_roof_drift_m",
+    map_keys=lambda _: ("building.period", "building.damping"),
+    closeup_in=(),
+)
+RESCUE = replace(
+    ROBOT,
+    view=lambda scenario: _view_of_a_robot(scenario) | {"side_camera": "rubble"},
+    marks=lambda _: ("route",),
+    map_keys=lambda _: ("rubble.",),
+    presenter=RescuerPresenter,
+    follow="chase",
+    closeup_in=(*_FROM_AFAR, "rubble"),
+    cuts_rubble=True,
+    drivable=True,
+)
+LINE_UP = replace(
+    ROBOT,
+    view=lambda _: _view(("off-course", "drift"), "follow"),
+    marks=lambda _: ("line-up",),
+    follow="row",
+    closeup_in=(),
+    names_robots=True,
+)
+COLUMN = replace(
+    ROBOT,
+    view=lambda _: _view(("runout", "front", "deposit"), "rubble", 0.5),
+    marks=lambda scenario: _lead(scenario).marks if scenario.robots else (),
+    telling_moment=_height_of_the_flow,
+    measure=lambda _: "runout_ratio",
+    map_keys=lambda _: ("rubble.",),
+    has_status=False,
+)
+# The first that fits.
+_SUBJECTS: tuple[tuple[Callable[[Scenario], object], Subject], ...] = (
+    (lambda scenario: scenario.mission.is_on and scenario.mission.inputs is not None, replace(RESCUE, follow="behind")),
+    (lambda scenario: scenario.mission.is_on, RESCUE),
+    (lambda scenario: scenario.beside, LINE_UP),
+    (lambda scenario: scenario.rubble.kind == "column", COLUMN),
+    (lambda scenario: not scenario.robots, BUILDING),
+    (lambda scenario: scenario.rubble.kind == "pile", replace(ROBOT, map_keys=RESCUE.map_keys)),
+)
+
+
+def subject_of(scenario: Scenario) -> Subject:
+    return next((subject for fits, subject in _SUBJECTS if fits(scenario)), ROBOT)
+
+
+def telling_moment(run: Trajectory) -> float:
+    """The height of a collapse or a climb; when a rocking robot leans most; or when the drift peaks."""
+    moment = subject_of(run.scenario).telling_moment(run)
+    return (run.time_of_peak_drift or run.duration / 2) if moment is None else moment
