@@ -20,6 +20,7 @@ from typing import Any, Literal
 
 from llvmlite.binding import ffi
 from numba.core import cgutils, event, types
+from numba.core.caching import FunctionCache
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 from numba.core.registry import CPUDispatcher
@@ -56,6 +57,16 @@ class _Kernel(CPUDispatcher):
         while not wait([compiled], _POLL).done:
             relay().repeat()
         return compiled.result()
+
+
+class _Cache(FunctionCache):
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """An index that an earlier version left may name a class that has since moved."""
+        try:
+            return super().load_overload(signature, context)
+        except (ImportError, AttributeError):
+            self.flush()
+            return None
 
 
 class _LinkedOnly(JITCodeLibrary):
@@ -96,7 +107,7 @@ def kernel(*, fastmath: bool = False) -> Callable[[Any], Any]:
     def compiled(function: Any) -> Any:
         dispatcher = _Kernel(function, targetoptions=_SHARED | {"fastmath": fastmath, "nogil": True})
         with suppress(RuntimeError):  # neither can be written, so every process compiles for itself
-            dispatcher.enable_caching()
+            dispatcher._cache = _Cache(function)
             _cacheable.append(dispatcher)
         return dispatcher
 

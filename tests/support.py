@@ -2,6 +2,7 @@
 
 import json
 import os
+import struct
 import subprocess
 import sys
 from functools import cache
@@ -12,6 +13,11 @@ import numpy as np
 import pytest
 
 import physics
+from physics.ground.shaking import shake
+from physics.progress import unwatched
+from physics.run.layout import laid_out
+from physics.run.response import response_to
+from physics.run.simulate import simulate_in
 from physics.storage import preset_files
 
 ROOT = Path(__file__).parents[1]
@@ -28,6 +34,13 @@ def outside_json(name, otherwise):
 
 def run(source="resonant", **tables):
     return physics.simulate(physics.load(source, tables))
+
+
+def run_with(bodies, source="resonant", **tables):
+    """With more bodies in its world."""
+    scenario = physics.load(source, tables)
+    response = response_to(shake(scenario.ground, scenario.duration), scenario)
+    return simulate_in(laid_out(scenario, response, unwatched, bodies), scenario)
 
 
 def quick_presets():
@@ -74,6 +87,25 @@ def decoded(path):
     """Each frame as (height, width, 3) integers."""
     with av.open(str(path)) as container:
         return [frame.to_ndarray(format="rgb24").astype(int) for frame in container.decode(video=0)]
+
+
+def read_glb(path):
+    data = Path(path).read_bytes()
+    magic, version, length, text = struct.unpack_from("<4sIII", data)
+    assert (magic, version, length) == (b"glTF", 2, len(data))
+    return json.loads(data[20 : 20 + text]), data[28 + text :]
+
+
+def glb_tracks(path):
+    """Its animation's values by node and property, and the names of all its nodes."""
+    model, buffer = read_glb(path)
+    (animation,), names, tracks = model["animations"], [node["name"] for node in model["nodes"]], {}
+    for channel in animation["channels"]:
+        accessor = model["accessors"][animation["samplers"][channel["sampler"]]["output"]]
+        view = model["bufferViews"][accessor["bufferView"]]
+        values = np.frombuffer(buffer, "<f4", view["byteLength"] // 4, view["byteOffset"])
+        tracks[names[channel["target"]["node"]], channel["target"]["path"]] = values.reshape(accessor["count"], -1)
+    return tracks, names
 
 
 def near_colour(pixels, colour, within=12):

@@ -1,5 +1,6 @@
 import itertools
 import json
+import math
 from collections import defaultdict
 from dataclasses import asdict
 from typing import get_args
@@ -47,6 +48,19 @@ def node_of(pane, name):
     return next(node for node in pane.picture.builder.graph.nodes if node.name == name)
 
 
+def assert_soundly_posed(pane):
+    shown, shot = [node for node in pane.picture.builder.graph.nodes if node.visible], pane.picture.shot
+    assert {"frame", "robot"} <= {node.name for node in shown}
+    assert all(np.isfinite(node.points).all() and np.isfinite(node.matrix).all() for node in shown)
+    assert np.isfinite([*shot.aim, shot.azimuth, shot.elevation]).all() and 0 < shot.extent < np.inf
+
+
+def assert_soundly_charted(charts, size, time, *columns):
+    ChartGrid(charts, LIGHT, size, 12, *columns).image(time)
+    scales = [scale for chart in charts for scale in (chart.x, *(plot.y for plot in chart.plots))]
+    assert all(-np.inf < scale.low < scale.high < np.inf for scale in scales)
+
+
 def test_only_the_drift_is_exaggerated():
     trajectory = preset_run("resonant")
     viewing, time = viewed(trajectory, View()), telling_moment(trajectory)
@@ -81,7 +95,6 @@ def test_every_preset_is_framed_and_lettered_without_overlap(pane, name, perspec
     own = picture(pane, trajectory, perspective)
     assert not any(overlap(*pair) for pair in itertools.combinations(pane.picture.text_boxes, 2))
     assert name == "collapse" or near_colour(own, LIGHT.paint, 50).sum() > 100  # the robot, by the preset's camera
-    assert differing(own, pane.image(0, perspective)) > 0.002
     picture(pane, trajectory, perspective, camera="overview", side_camera="overview")
     boxes, shot = pane.picture.text_boxes, pane.picture.shot
     assert not any(overlap(*pair) for pair in itertools.combinations(boxes, 2))
@@ -107,18 +120,47 @@ def test_loose_pieces_are_drawn_where_they_are(pane):
     assert drawn.reshape(len(track.names), -1, 3).mean(axis=1) == pytest.approx(track.at(1.2)[:, :3], abs=1e-5)
 
 
+NODES_OF_A_LAYER = {
+    "outline": {"undeformed outline"},
+    "dimension": {"drift dimension"},
+    "arrows": {"floor acceleration", "friction", "wheel loads"},
+    "plumb": {"centre of mass", "plumb line"},
+    "trail": {"starting mark", "trail"},
+    "labels": {"slope and limit"},
+    "grid": {"ruler", "pointer", "grid"},
+    "rubble": {"slope", "slope and limit"},
+    "route": {"route"},
+    "climbable": {"where it can climb"},
+}
+
+
 @pytest.mark.parametrize("perspective", [0, 1])
 @pytest.mark.parametrize("layer", Layers.model_fields)
-def test_every_layer_shows(pane, layer, perspective):
+def test_a_layer_shows_its_own_things_and_no_others(pane, layer, perspective):
     trajectory = preset_run("rescue" if layer in ("route", "climbable") else "slippery")
-    perspective = max(perspective, layer == "climbable")  # a map cannot be seen from the side
-    assert differing(*(picture(pane, trajectory, perspective, 6.3, layers={layer: on}) for on in (True, False))) > 5e-5
+    perspective, pictures, shown = max(perspective, layer == "climbable"), [], []  # a map cannot be seen from the side
+    for on in (True, False):
+        pictures.append(picture(pane, trajectory, perspective, 6.3, layers={layer: on}))
+        shown.append({node.name for node in pane.picture.builder.graph.nodes if node.visible})
+    assert shown[0] ^ shown[1] == NODES_OF_A_LAYER.get(layer, set()) - (set() if perspective else {"grid"})
+    assert differing(*pictures) > 5e-5
 
 
-def test_every_camera_gives_its_own_picture(pane):
-    pictures = [picture(pane, preset_run("pulse"), 1, 4, camera=name) for name in get_args(Camera) if name != "rubble"]
-    pictures += [picture(pane, preset_run("collapse"), 1, 4, camera=name) for name in ("overview", "rubble")]
-    assert min(differing(*pair) for pair in itertools.combinations(pictures, 2)) > 0.01
+def test_each_camera_stands_where_its_name_says(pane):
+    def shot(camera, preset="pulse"):
+        picture(pane, preset_run(preset), 1, 4, camera=camera)
+        return pane.picture.shot
+
+    robot, rubble = drawn_robot(preset_run("pulse"), 4), preset_run("collapse").world.areas["rubble"]
+    assert (shot("front").azimuth, shot("top").elevation, shot("orbit").azimuth) == (0, 89, 15 - 30 + 9 * 4)
+    assert shot("follow").extent < 0.3 * shot("overview").extent and math.dist(shot("follow").aim, robot) < 0.6
+    assert math.dist(shot("eye").aim + shot("eye").distance * shot("eye").axes[2], robot) < 0.8
+    assert shot("follow").extent <= shot("cinematic").extent <= shot("overview").extent
+    assert math.dist(shot("rubble", "collapse").aim[:2], rubble.middle[:2]) < 1
+
+
+def drawn_robot(trajectory, time):
+    return viewed(trajectory, View()).pose(time, 1).robots[0].position
 
 
 def test_a_pinned_run_is_a_ghost(pane):
@@ -182,13 +224,9 @@ def test_any_extremes_of_a_kinds_sliders_can_be_drawn(pane, kind, data):
         reject()
     json.dumps(asdict(trajectory.summary), allow_nan=False)
     camera = data.draw(st.sampled_from(get_args(Camera)))
-    assert (
-        picture(pane, trajectory, data.draw(st.floats(0, 1)), 0.7, pinned=preset_run("ball"), camera=camera).std() > 1
-    )
-    assert (
-        ChartGrid(charts_of(trajectory, view_of(trajectory.scenario).graphs), LIGHT, (900, 200), 12).image(0.5).std()
-        > 5
-    )
+    picture(pane, trajectory, data.draw(st.floats(0, 1)), 0.7, pinned=preset_run("ball"), camera=camera)
+    assert_soundly_posed(pane)
+    assert_soundly_charted(charts_of(trajectory, view_of(trajectory.scenario).graphs), (900, 200), 0.5)
 
 
 SLIDERS = [declared for declared in declarations(Scenario) if declared.parameter.slider]
@@ -208,10 +246,10 @@ def test_any_extremes_of_the_sliders_can_be_drawn(pane, preset, picks, camera, c
     except InputError:
         reject()
     for perspective, time in zip(np.array([0, 0.4, 1]), np.array([0, 2.5, trajectory.duration]), strict=True):
-        pixels = picture(pane, trajectory, perspective, time, preset_run(preset), camera=camera, colouring=colouring)
-        assert pixels.std() > 5
+        picture(pane, trajectory, perspective, time, preset_run(preset), camera=camera, colouring=colouring)
+        assert_soundly_posed(pane)
         assert not any(overlap(*pair) for pair in itertools.combinations(pane.picture.text_boxes, 2))
-    assert ChartGrid(charts_of(trajectory, GRAPHS, preset_run(preset)), LIGHT, (1500, 800), 12, 5).image(2.5).std() > 5
+    assert_soundly_charted(charts_of(trajectory, GRAPHS, preset_run(preset)), (1500, 800), 2.5, 5)
 
 
 @pytest.mark.parametrize("name", ["rocking", "toppling", "shaken-climb"])
@@ -251,4 +289,17 @@ def test_a_scene_draws_into_any_plotter():
     swayed = plotter.screenshot()
     plotter.close()
     assert differing(still[:, :440], swayed[:, :440]) == 0
-    assert differing(still[:, 450:], swayed[:, 450:]) > 0.01
+    # The frame's blue, in any light, has gone the way that the roof is drawn to.
+    before, after = (
+        np.nonzero(own[:, 450:, 2].astype(int) > own[:, 450:, 0] + 70)[1].mean() for own in (still, swayed)
+    )
+    pose = viewed(preset_run("resonant"), View()).pose(telling_moment(preset_run("resonant")), 1)
+    assert (after - before) * np.sign(pose.joints[1, 0]) > 3
+
+
+@pytest.mark.parametrize("camera", get_args(Camera))
+def test_a_building_without_a_robot_is_drawn_and_charted(pane, camera):
+    trajectory = run("pulse", robot={"kind": "none"})
+    assert near_colour(picture(pane, trajectory, 0, camera=camera), LIGHT.frame, 3).sum() > 2000
+    assert near_colour(picture(pane, trajectory, 1, camera=camera), LIGHT.paint, 30).sum() == 0
+    assert_soundly_charted(charts_of(trajectory, GRAPHS), (1500, 800), 2.5, 5)

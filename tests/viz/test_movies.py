@@ -1,9 +1,7 @@
 """Each file is decoded, and judged by its pixels."""
 
 import errno
-import json
 import signal
-import struct
 import subprocess
 import sys
 from functools import partial
@@ -14,7 +12,7 @@ import numpy as np
 import pytest
 from matplotlib.font_manager import findfont
 from PIL import Image, ImageFont, ImageSequence
-from support import command, decoded, differing, lean_of, near_colour, preset_run, run
+from support import command, decoded, differing, lean_of, near_colour, preset_run, read_glb, run
 
 import physics
 import viz
@@ -189,13 +187,6 @@ def test_a_title_is_never_markup():
     ink = np.flatnonzero(near_colour(still("--set", f"title={title}")[:28, :400], LIGHT.ink, 40).any(axis=0))
     as_typed = ImageFont.truetype(findfont("DejaVu Sans:bold"), 15, layout_engine=ImageFont.Layout.BASIC)
     assert np.ptp(ink) == pytest.approx(as_typed.getlength(title), abs=5)
-
-
-def read_glb(path):
-    data = Path(path).read_bytes()
-    magic, version, length, text = struct.unpack_from("<4sIII", data)
-    assert (magic, version, length) == (b"glTF", 2, len(data))
-    return json.loads(data[20 : 20 + text]), data[28 + text :]
 
 
 def test_a_glb_animates_the_robot_as_the_run_says():
