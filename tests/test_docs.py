@@ -11,10 +11,11 @@ import nbformat
 import numpy as np
 import pytest
 from PIL import Image
-from support import ROOT, decoded, differing
+from support import ROOT, decoded, differing, near_colour
 
 import physics
 from scenes.subjects.graphs import GRAPHS
+from scenes.theme import LIGHT
 from scenes.view import view_of
 from viz.cli import run as quakerescue
 from viz.lessons import read_lesson
@@ -72,7 +73,7 @@ def test_the_notebook_goes_from_a_record_to_a_film():
     assert roof == pytest.approx(spectrum, rel=0.02) and "slipped" in said
     frames = decoded("quake.gif")
     assert len(frames) == 30 and differing(frames[0], frames[15]) > 0.002
-    assert np.array(Image.open("quake.png")).std() > 10
+    assert near_colour(np.array(Image.open("quake.png")), LIGHT.paint, 50).sum() > 50  # the robot
 
 
 @pytest.mark.parametrize("page", manual.PAGES, ids=lambda page: page.name)
