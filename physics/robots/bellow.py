@@ -91,7 +91,7 @@ class Bellow(Robot):
 
 def ride(robot: Bellow, footing: Footing, start: float = 0.0) -> BodyPath:
     rate = math.sqrt((robot.stiffness + robot.stiffening * _HIGHEST_PRESSURE) / robot.mass) + robot.damping / robot.mass
-    floor = floor_of(footing.motion, min(1e-4, 0.02 / rate))
+    floor = floor_of(footing, min(1e-4, 0.02 / rate))
     plant = (robot.mass, robot.damping, robot.stiffness, robot.stiffening, robot.area, robot.friction)
     aim = (robot.target, robot.swing, 2 * math.pi * robot.frequency, robot.pressure, robot.observer)
     history, blind = blank_history(floor, OWN + 4), blank_history(floor, OWN + 4)

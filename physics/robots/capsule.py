@@ -110,7 +110,7 @@ def _history(robot: Capsule | VibroImpact, footing: Footing, steps_a_cycle: int,
         )
     lighter = 1 / (1 / robot.mass + 1 / robot.inner_mass)
     rate = math.sqrt((robot.stiffness + stop) / lighter) + robot.damping / lighter + 1e-9
-    floor = floor_of(footing.motion, min(robot.period / steps_a_cycle, 60 / steps_a_cycle / rate))
+    floor = floor_of(footing, min(robot.period / steps_a_cycle, 60 / steps_a_cycle / rate))
     masses, drive = (robot.mass, robot.inner_mass), (robot.force, robot.period, duty)
     springs = (robot.stiffness, robot.damping, gap, stop, restitution)
     history = blank_history(floor, OWN + 4)

@@ -135,7 +135,7 @@ def ride(robot: Differential, footing: Footing) -> BodyPath:
     course, r = robot.course_at(footing.time), robot.wheel_radius
     heaviest = GRAVITY + max(footing.motion.acceleration[:, 2].max(), 0)
     mobility = r**2 / robot.wheel_inertia + 2 / robot.mass + 2 * (robot.half_track**2 + robot.offset**2) / robot.inertia
-    floor = floor_of(footing.motion, min(1e-4, 3 * CREEP / (robot.friction * robot.mass * heaviest * mobility + 1e-9)))
+    floor = floor_of(footing, min(1e-4, 3 * CREEP / (robot.friction * robot.mass * heaviest * mobility + 1e-9)))
     base = (robot.mass, robot.inertia, robot.wheel_inertia, r, robot.half_track, robot.offset)
     tyres = (robot.friction, robot.patch, robot.retardation)
     history = blank_history(floor, OWN + 6)

@@ -17,6 +17,7 @@ class Footing:
     slope: float | None = None  # rad: the rubble's, if the robot stands on that
     length: float = 0.0  # m, of that slope
     start: tuple[float, float] = (0.0, 0.0)  # m from a floor's middle
+    stands_for: int = 0  # of a short trial: the samples of the run, which a solver may refuse beforehand
 
     @property
     def time(self) -> Floats:

@@ -93,7 +93,7 @@ def _history(robot: Legged, footing: Footing, steps_a_mode: int) -> Floats:
     adhesion = robot.adhesion * (robot.mass + robot.foot_mass) * GRAVITY
     body = (robot.mass, robot.foot_mass, math.radians(robot.leg_angle), robot.friction, adhesion)
     drive = (robot.piezo, robot.plate * GRAVITY, robot.frequency)
-    floor = floor_of(footing.motion, 2 * math.pi / fastest / steps_a_mode)
+    floor = floor_of(footing, 2 * math.pi / fastest / steps_a_mode)
     history = blank_history(floor, OWN + 4)
     _walk(history, floor, body, springs, dampers, drive)
     return history

@@ -76,7 +76,7 @@ def ride(robot: Omniwheel, footing: Footing) -> BodyPath:
         ]
     )
     base = (robot.mass, robot.inertia, robot.wheel_inertia / robot.wheel_radius**2, robot.roller_mass, robot.half_track)
-    floor = floor_of(footing.motion, _STEP)
+    floor = floor_of(footing, _STEP)
     history = blank_history(floor, OWN + 8)
     _glide(history, floor, base, robot.friction, commands, np.zeros((3, 3)), *np.zeros((2, 3, 2)))
     yaw, vx, vy, turning, energy, *wheels = history.T[OWN:]

@@ -283,7 +283,7 @@ def rolled(robot: Rolls, footing: Footing, coarseness: float = 1.0) -> Floats:
     reach = float(np.linalg.norm(r))
     rate = 8 * math.sqrt(GRAVITY / reach) + np.linalg.norm(spin) + np.linalg.norm(v) / reach
     rate += np.linalg.norm(robot.rotor()) / inertia.diagonal().min()
-    floor = floor_of(footing.motion, coarseness * 0.025 / rate)
+    floor = floor_of(footing, coarseness * 0.025 / rate)
     history = blank_history(floor, rolling.COLUMNS)
     rolling.roll(history, floor, body, state, np.zeros(len(state)), np.zeros((4, len(state))))
     return history

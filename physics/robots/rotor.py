@@ -78,7 +78,7 @@ def steady_speed(robot: Rotor) -> float:
 
 def _history(robot: Rotor, footing: Footing, steps_a_turn: int) -> Floats:
     backward = robot.friction if robot.backward_friction is None else robot.backward_friction
-    floor = floor_of(footing.motion, min(robot.cycle or 1, 1) / steps_a_turn)
+    floor = floor_of(footing, min(robot.cycle or 1, 1) / steps_a_turn)
     history = blank_history(floor, OWN + 1)
     _whirl(history, floor, robot.friction, backward, robot.strength * GRAVITY, robot.spin)
     return history

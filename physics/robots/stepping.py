@@ -9,6 +9,7 @@ from physics.errors import InputError
 from physics.motion import Motion, bulge, parabola
 from physics.recording.path import Contact
 from physics.robots.sliding import friction_step
+from physics.robots.footing import Footing
 from physics.units import GRAVITY, Floats
 from physics.vectors import Vector
 
@@ -17,9 +18,10 @@ _MOST_STEPS = 4e8  # about a minute
 Floor = tuple[Floats, Floats, float, int]  # its acceleration, its velocity, their step, and the steps within that
 
 
-def floor_of(motion: Motion, longest_step: float) -> Floor:
+def floor_of(footing: Footing, longest_step: float) -> Floor:
+    motion = footing.motion
     parts = math.ceil(motion.dt / longest_step - 1e-9)
-    if parts * len(motion.velocity) > _MOST_STEPS:
+    if parts * (footing.stands_for or len(motion.velocity)) > _MOST_STEPS:
         raise InputError(
             f"This robot needs steps of {longest_step:.1g} s, too many for so long a run; "
             f"set duration below {_MOST_STEPS * longest_step:.2g} s."

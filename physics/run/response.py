@@ -1,5 +1,6 @@
 """The stages up to the building's sway, for a scenario."""
 
+from dataclasses import replace
 from functools import lru_cache, reduce
 from typing import Any
 
@@ -11,7 +12,11 @@ from physics.contact.clock import tick_count
 from physics.ground.samples import Shaking
 from physics.ground.soil import through_soil
 from physics.ground.synthetic import length_and_steps
+from physics.robots.footing import still
+from physics.robots.kinds import ride
 from physics.scenario import Scenario
+
+_WORTH_A_TRIAL = 1e6  # samples
 
 
 def _of_the_structure(scenario: Scenario) -> tuple[Building, Isolator, TunedMass]:
@@ -46,6 +51,8 @@ def refuse_early(scenario: Scenario) -> None:
 
 def _refuse_if_too_large(scenario: Scenario, structure: Structure, duration: float, step: float) -> None:
     for robot in (scenario.robot, *scenario.beside):
-        sample_step(structure, duration, step, robot.sample_step)
+        dt = sample_step(structure, duration, step, robot.sample_step)
+        if duration / dt > _WORTH_A_TRIAL and robot in scenario.robots:
+            ride(robot, replace(still(dt, 8), stands_for=round(duration / dt)))
     if scenario.rubble.kind == "pile" or scenario.mission.is_on:
         tick_count(duration, scenario.rubble.loose)

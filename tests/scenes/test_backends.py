@@ -42,7 +42,7 @@ def with_a_crate():
 
 @pytest.mark.parametrize("perspective", [0, 1])
 def test_an_added_body_is_drawn_where_it_is(pane, with_a_crate, perspective):
-    pane.picture.load(with_a_crate, View(exaggeration=1))
+    pane.picture.load(with_a_crate, View(exaggeration=1, layers={"closeup": False, "labels": False}))
     for time in (0, 2.2):
         pixels = pane.image(time, perspective).astype(int)
         rows, columns = np.nonzero((pixels[..., 0] > 2 * pixels[..., 1]) & (pixels[..., 2] > 1.5 * pixels[..., 1]))

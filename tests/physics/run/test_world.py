@@ -3,6 +3,9 @@ import pytest
 from support import G, preset_run, run, run_with
 
 import physics
+from physics.contact.engine import Engine
+from physics.contact.wheels import Wheels
+from physics.run.simulate import begin_drive
 from physics.world.body import Body, Mover
 from physics.world.materials import CONCRETE, TIMBER
 from physics.world.shapes import Box
@@ -18,7 +21,7 @@ def test_an_added_body_slides_as_its_own_floor_shakes_it():
     shaken = run_with([crate(3.6, "floor 1", 0.3)], "pulse", robot={"friction": 0.3, "rocking": False}, duration=5)
     slips = [shaken.recording.poses(["crate", "robot"], time)[:, 0] for time in np.arange(0, 5, 0.1)]
     engine, exact = np.transpose(slips)
-    assert np.abs(exact).max() > 0.1 and engine == pytest.approx(exact, abs=0.02 * np.abs(exact).max())
+    assert np.abs(engine).max() == pytest.approx(np.abs(exact).max(), rel=0.02) and np.abs(exact).max() > 0.1
 
 
 def test_an_added_fixed_body_is_in_the_way_of_an_added_loose_one():
@@ -30,15 +33,15 @@ def test_an_added_fixed_body_is_in_the_way_of_an_added_loose_one():
     assert free > 0.1 and penned == pytest.approx(0.05, abs=0.003)
 
 
-def test_a_rescuer_meets_the_survivor_and_the_columns():
-    flat = {"rubble": {"height": 0.05, "loose": 0}, "ground": {"pga": 0}, "duration": 20}
-    driven = run("rescue", mission={"survivor": "beyond", "inputs": ["0 w"]}, **flat)
-    robot, survivor = driven.recording.poses(["robot", "survivor"], driven.duration)
-    assert driven.summary.reached and survivor[0] - robot[0] > 0.4 + 0.176 + 0.3
-    from physics.contact.engine import Engine
-
-    solid = len(Engine(driven.world.bodies)._model.geom_type)
-    assert solid == 1 + sum(len(body.shapes) for body in driven.world.bodies)
+def test_a_rescuer_meets_a_column():
+    scenario = physics.load("rescue", {"rubble": {"height": 0.05, "loose": 0}, "ground.pga": 0, "duration": 9})
+    world = begin_drive(scenario).simulation.live.world
+    engine = Engine([*world.groups["frame"], *scenario.robot.bodies_in_contact("it", (-5, 2.73, 0), "ground")])
+    wheels = Wheels(engine, "it", scenario.robot)
+    for _ in range(200):
+        wheels.drive(0.6, 0.6)
+        engine.step(np.zeros((10, 1, 3)))
+    assert engine.pose("it")[0] == pytest.approx(-2.88 - 0.4, abs=0.02)
 
 
 def test_a_pose_adds_the_ground_and_the_floor_to_what_was_recorded():

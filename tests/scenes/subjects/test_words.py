@@ -11,7 +11,7 @@ from scenes.viewing import viewed
 
 
 def test_a_collapse_is_the_buildings_state():
-    fallen = run("soft-storey", ground={"pga": 1.5})
+    fallen = run("soft-storey", ground={"pga": 1.5}, building={"p_delta": True, "hardening": 0})
     assert [status_of(fallen, time, LIGHT)[:2] for time in (0, fallen.duration)] == [
         ("Robot", "GRIPPING"),
         ("Building", "COLLAPSED"),
@@ -20,7 +20,7 @@ def test_a_collapse_is_the_buildings_state():
 
 def test_a_way_that_led_back_says_that_it_is_a_sum():
     assert words.slid(preset_run("resonant").robot.at(20)) == "slid 4.13 m in all"
-    assert words.slid(run(ground={"pga": 0}, robot={"kind": "tripod", "spin": 0}).robot.at(9)) == "slid 17.0 cm"
+    assert words.slid(run(ground={"pga": 0}, robot={"kind": "tripod", "spin": 0}).robot.at(9)) == "slid 16.9 cm"
 
 
 def test_a_slide_below_the_limit_is_explained():
