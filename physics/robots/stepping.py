@@ -6,10 +6,10 @@ import numpy as np
 
 from physics.compiling import helper
 from physics.errors import InputError
-from physics.motion import Motion, bulge, parabola
+from physics.motion import bulge, parabola
 from physics.recording.path import Contact
-from physics.robots.sliding import friction_step
 from physics.robots.footing import Footing
+from physics.robots.sliding import friction_step
 from physics.units import GRAVITY, Floats
 from physics.vectors import Vector
 
