@@ -24,6 +24,8 @@ from numba.core.caching import FunctionCache
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 from numba.core.registry import CPUDispatcher
+from numba.core.typed_passes import NopythonRewrites
+from numba.core.untyped_passes import InlineClosureLikes
 from numba.extending import intrinsic
 
 from physics.progress import relay
@@ -79,7 +81,15 @@ class _LinkedOnly(JITCodeLibrary):
         self._finalized = True
 
 
-class _HelperCompiler(Compiler):
+class _LeanCompiler(Compiler):
+    def define_pipelines(self) -> Any:
+        """Without the searches for comprehensions and array expressions, which would allocate."""
+        (pipeline,) = super().define_pipelines()
+        pipeline.passes = [step for step in pipeline.passes if step[0] not in (InlineClosureLikes, NopythonRewrites)]
+        return [pipeline]
+
+
+class _HelperCompiler(_LeanCompiler):
     def define_pipelines(self) -> Any:
         self.state.library = _LinkedOnly(self.state.targetctx.codegen(), self.state.func_id.func_qualname)
         self.state.flags.no_compile = True
@@ -103,9 +113,10 @@ class _Helper(CPUDispatcher):
 
 def kernel(*, fastmath: bool = False) -> Callable[[Any], Any]:
     """The cache is beside the source, or else in the user's cache folder."""
+    options = _SHARED | {"fastmath": fastmath, "nogil": True}
 
     def compiled(function: Any) -> Any:
-        dispatcher = _Kernel(function, targetoptions=_SHARED | {"fastmath": fastmath, "nogil": True})
+        dispatcher = _Kernel(function, targetoptions=options, pipeline_class=_LeanCompiler)
         with suppress(RuntimeError):  # neither can be written, so every process compiles for itself
             dispatcher._cache = _Cache(function)
             _cacheable.append(dispatcher)

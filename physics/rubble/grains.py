@@ -85,7 +85,7 @@ def _step_while_listed(
     return len(gravities)
 
 
-# Inlined by LLVM, these would round otherwise, and that is enough to change where each grain ends.
+# Inlined by LLVM, it would round otherwise, and that is enough to change where each grain ends.
 @helper(fastmath=True, inline="numba")
 def _touch(
     poses: Floats,
@@ -144,7 +144,7 @@ def _touch(
         forces[j, 3 + axis] += theirs * twist[axis] - other * moment[axis]
 
 
-@helper(fastmath=True, inline="numba")
+@helper(fastmath=True, inline="llvm")
 def _capped(
     springs: Floats, i: int, slot: int, at: int, rate: Vector, normal: Vector, stiffness: float, most: float, h: float
 ) -> Vector:
@@ -159,7 +159,7 @@ def _capped(
     return plus((0.0, 0.0, 0.0), damped, -stiffness)
 
 
-@helper(fastmath=True, inline="numba")
+@helper(fastmath=True, inline="llvm")
 def _confine(poses: Floats, velocities: Floats, radius: float, walls: Vector, forces: Floats, i: int) -> None:
     for wall in range(3):
         x, y = poses[i, 0] * (wall != 1), poses[i, 1] * (wall != 0)
