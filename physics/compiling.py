@@ -18,6 +18,7 @@ from contextlib import suppress
 from functools import cache, partial
 from typing import Any, Literal
 
+import numpy as np
 from llvmlite.binding import ffi
 from numba.core import cgutils, event, types
 from numba.core.caching import FunctionCache
@@ -36,6 +37,9 @@ _BETWEEN_CHECKPOINTS = 2**26  # ns of work
 _POLL = 0.1  # s
 notices = logging.getLogger(__name__)
 _cacheable: list[Any] = []
+
+# Once it has freed so large a block, glibc stops handing each run's arrays back to the system, to be faulted in again.
+np.empty(2**23, np.uint8)
 
 
 class _Kernel(CPUDispatcher):

@@ -134,8 +134,8 @@ def _shake(
     place, velocity, s, slid, force = (0.0, 0.0, 0.0), (0.0, 0.0, 0.0), 0.0, 0.0, 0.0
     for sample in range(1, len(history)):
         state, rubbed = 0, 0.0
+        checkpoint(sample, len(history), 40 * parts)
         for part in range(parts):
-            checkpoint((sample - 1) * parts + part, len(history) * parts, 40)
             gravity = gravity_at(floor, sample, (part + 0.5) / parts)
             phase = ((sample - 1) * parts + part + 0.5) * h / period
             if duty < 0:

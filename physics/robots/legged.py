@@ -116,8 +116,8 @@ def _walk(
     flex = -mass * GRAVITY * sin / springs[0], -mass * GRAVITY * cos / springs[1], 0.0
     for sample in range(len(history)):
         state = 0
+        checkpoint(sample, len(history), 60 * parts)
         for part in range(parts * (sample > 0)):
-            checkpoint((sample - 1) * parts + part, len(history) * parts, 60)
             gx, gy, gz = gravity_at(floor, sample, (part + 0.5) / parts)
             cycles = frequency * ((sample - 1) * parts + part + 0.5) * h
             wave = np.sin(2 * np.pi * cycles)

@@ -90,8 +90,8 @@ def _whirl(history: Floats, floor: Floor, forward: float, backward: float, push:
     place, velocity, slid = (0.0, 0.0, 0.0), (0.0, 0.0, 0.0), 0.0
     for sample in range(1, len(history)):
         state = 0
+        checkpoint(sample, len(history), 50 * parts)
         for part in range(parts):
-            checkpoint((sample - 1) * parts + part, len(history) * parts, 50)
             x, y, z = gravity_at(floor, sample, (part + 0.5) / parts)
             angle = spin * ((sample - 1) * parts + part + 0.5) * h
             x, z = x + push * np.cos(angle), z - push * np.sin(angle)
