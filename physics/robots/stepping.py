@@ -34,7 +34,7 @@ def blank_history(floor: Floor, columns: int) -> Floats:
     return np.zeros((len(floor[0]), columns))
 
 
-@helper()
+@helper(inline="llvm")
 def gravity_at(floor: Floor, sample: int, share: float) -> Vector:
     """Gravity less the floor's acceleration, that share of the way from the sample before to `sample`."""
     acceleration, velocity, dt, _ = floor
@@ -50,7 +50,7 @@ def gravity_at(floor: Floor, sample: int, share: float) -> Vector:
     )
 
 
-@helper()
+@helper(inline="llvm")
 def contact_step(free: Vector, height: float, along: float, across: float, h: float) -> tuple[Vector, Contact]:
     """The velocity that the floor leaves of `free`, and the state. It lands without a bounce.
 
@@ -67,7 +67,7 @@ def contact_step(free: Vector, height: float, along: float, across: float, h: fl
     return (x, y, free[2] + pressed), Contact.SLIPPING if x != 0 or y != 0 else Contact.GRIPPING
 
 
-@helper()
+@helper(inline="llvm")
 def _unequal_friction_step(x: float, y: float, along: float, across: float) -> tuple[float, float]:
     """Friction still opposes the velocity that it leaves. Newton's method finds that speed from below."""
     if np.hypot(x / along, y / across) <= 1:
@@ -79,7 +79,7 @@ def _unequal_friction_step(x: float, y: float, along: float, across: float) -> t
     return x * speed / (speed + along), y * speed / (speed + across)
 
 
-@helper()
+@helper(inline="llvm")
 def moved(place: Vector, before: Vector, after: Vector, h: float) -> Vector:
     """In z by the new velocity alone, which lands a body exactly on the floor."""
     x, y = place[0] + h / 2 * (before[0] + after[0]), place[1] + h / 2 * (before[1] + after[1])
