@@ -31,3 +31,10 @@ def rotation(axis: int, degrees: float) -> Floats:
 def facing(yaw: Floats) -> Floats:
     """(..., 4): upright, and turned anticlockwise by `yaw` radians."""
     return np.stack([np.cos(yaw / 2), 0 * yaw, 0 * yaw, np.sin(yaw / 2)], axis=-1)
+
+
+def yawed(pose: Floats, yaw: float) -> Floats:
+    """A pose, turned anticlockwise by `yaw` radians about the upright through the origin."""
+    (w, x, y, z), cos, sin = pose[3:], np.cos(yaw / 2), np.sin(yaw / 2)
+    orientation = cos * pose[3:] + sin * np.array([-z, -y, x, w])
+    return np.append(rotation(2, np.degrees(yaw)) @ pose[:3], orientation)

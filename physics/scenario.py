@@ -23,6 +23,7 @@ from physics.rubble.parameters import Rubble
 FILE_KEYS = ("ground.file", "ground.file_y", "ground.file_z")
 _NOT_FOR_A_RECORD = ("title", "description", "duration", "ground.pga")
 _OF_ONE_RECORD = (*FILE_KEYS, *(f"ground.{key}" for key in ("channels", "sheet", "units", "dt", "start", "end")))
+_OF_ANY_ROBOT = ("robot.floor", "robot.x", "robot.y")
 _CALLED_OFF = {"mission.survivor": "none"}
 MOST_BESIDE = 15
 
@@ -89,6 +90,7 @@ def _conflicts(scenario: Scenario) -> Iterator[Conflict]:
     if robot_floor(scenario) > storeys:
         sentence = f"robot.floor = {robot.floor} does not exist; choose 0 (the ground) to {storeys}."
         yield Conflict(sentence, {"robot.floor": None})
+    yield from _misplaced(scenario)
     if robot.on_slope and rubble.kind != "slab":
         sentence = (
             f"robot.place = slope needs one slab, not a {rubble.kind}; set rubble.kind = slab, or "
@@ -107,6 +109,19 @@ def _conflicts(scenario: Scenario) -> Iterator[Conflict]:
     if scenario.beside and (scenario.mission.is_on or any(own.on_slope for own in scenario.robots)):
         sentence = "A line-up stands on a floor; leave out the robot that is on the slope or on a rescue."
         yield Conflict(sentence, {"beside": ()})
+
+
+def _misplaced(scenario: Scenario) -> Iterator[Conflict]:
+    robot, cure = scenario.robot, {"robot.x": 0.0, "robot.y": 0.0}
+    if not ((robot.x or robot.y) and has_effect(scenario, "robot.x")):
+        return
+    plan, spot = scenario.building.plan, (robot.x, robot.y)
+    place = f"robot.x = {robot.x:g} and robot.y = {robot.y:g} put the robot"
+    if (plan.half_sides <= (abs(robot.x), abs(robot.y))).any():
+        limits = f"x within ±{plan.width / 2:g} m and y within ±{plan.depth / 2:g} m"
+        yield Conflict(f"{place} off its floor; keep {limits}, or widen the building.", cure)
+    if robot_floor(scenario) < scenario.building.storeys and plan.touches_a_column(spot, robot.size / 2):
+        yield Conflict(f"{place} in a column; move it aside.", cure)
 
 
 def _needs_of_a_rescue(scenario: Scenario) -> dict[str, Any]:
@@ -192,7 +207,7 @@ def changed(scenario: Scenario, changes: Mapping[str, Any], folder: Path = Path(
         # A preset's values must never rescale, cut or misname a record.
         old = {key: value for key, value in old.items() if key not in _NOT_FOR_A_RECORD}
     if str(new.get("robot.kind", scenario.robot.kind)).strip().lower() != scenario.robot.kind:
-        old = {key: value for key, value in old.items() if not key.startswith("robot.") or key == "robot.floor"}
+        old = {key: value for key, value in old.items() if not key.startswith("robot.") or key in _OF_ANY_ROBOT}
     if new.get("building.stiffnesses"):
         old.pop("building.period", None)
     if new.get("building.strength"):

@@ -63,7 +63,8 @@ def _plaque(viewing: Viewing) -> Node:
         line = shortened(text, image.width - 2 * em, em, bold=not row)
         write(image, em, 35 + row * line_height(em), line, em, theme.muted if row else theme.ink, bold=not row)
     places = np.array([(0.0, 0), (1, 0), (1, 1), (0, 1)])
-    corners = np.insert(places * (7.2, 1.8) - (3.6, 5.9), 2, 0.02, axis=1) * viewing.outline.widening
+    corners = np.insert(places * (7.2, 1.8) - (3.6, 2.9), 2, 0.02, axis=1) * viewing.outline.widening
+    corners[:, 1] -= viewing.outline.half_depth
     node = Node("plaque")
     node.load(replace(mesh.faces([corners], "#ffffff"), uvs=places), materials=(Material("plaque", texture=image),))
     return node

@@ -16,6 +16,7 @@ from physics.run.trajectory import Trajectory
 from physics.units import Floats
 from physics.world.frame import Outline
 from physics.world.world import World
+from scenes.geometry.graph import matrices_from
 from scenes.robots.presenter import Presenter
 from scenes.subjects.table import Subject, subject_of
 from scenes.theme import THEMES, Theme
@@ -34,6 +35,7 @@ class RobotPose:
     home: Floats  # (3,) the place on its floor where it started
     position: Floats  # (3,)
     turn: Floats  # (3, 3)
+    surface: Floats  # (3, 3): its station's, turned with the floor
 
     @property
     def foot(self) -> Floats:
@@ -46,13 +48,18 @@ class Pose:
     """One instant as it is drawn, in metres and in fixed axes."""
 
     instant: Instant
-    joints: Floats  # (carriers, 3): the drawn drift of the ground, which is none, and of each level
+    carrier_matrices: Floats  # (carriers, 4, 4): the drawn turn and drift of the ground, which are none, and each level
     robots: tuple[RobotPose, ...]  # none while a mode shape is shown
     perspective: float  # 0 in the side view, 1 in the 3D view
 
     @property
     def ground(self) -> Floats:
         return self.instant.ground
+
+    @property
+    def joints(self) -> Floats:
+        """(carriers, 3): the drawn drift of each one's middle."""
+        return self.carrier_matrices[:, :3, 3]
 
 
 @dataclass(frozen=True)
@@ -152,19 +159,24 @@ class Viewing:
 
     def pose(self, time: float, perspective: float) -> Pose:
         instant = self._mode_instant(time) if self.view.mode_shape else self.run.recording.at(time)
-        joints = np.zeros((len(instant.drifts) + 1, 3))
-        joints[1:, :2] = instant.drifts * self.exaggeration
+        drifts, twists = np.zeros((len(instant.drifts) + 1, 3)), np.append(0, instant.twists) * self.exaggeration
+        drifts[1:, :2] = instant.drifts * self.exaggeration
+        matrices = matrices_from(_turns(twists), drifts)
         robots = () if self.view.mode_shape else zip(self.run.robots, self.presenters, strict=True)
-        return Pose(instant, joints, tuple(self._robot_pose(*own, instant, joints) for own in robots), perspective)
+        return Pose(instant, matrices, tuple(self._robot_pose(*own, instant, matrices) for own in robots), perspective)
 
-    def _robot_pose(self, own: RobotRun, presenter: Presenter, instant: Instant, joints: Floats) -> RobotPose:
+    def _robot_pose(self, own: RobotRun, presenter: Presenter, instant: Instant, matrices: Floats) -> RobotPose:
         state, station = own.at(instant.time), own.station
-        drift = joints[self.run.recording.carriers.index(self.world.body(own.name).carrier)]
-        home = instant.ground + station.home + drift
-        # A falling robot leaves the exaggerated part of its floor's drift behind as it drops.
+        floor = matrices[self.run.recording.carriers.index(self.world.body(own.name).carrier)]
+        turn = floor[:3, :3]
+        drift = floor[:3, 3] + (turn @ station.home - station.home)
+        home, surface = instant.ground + station.home + drift, turn @ station.surface
+        # A falling robot leaves its floor's turn, and the exaggerated part of its drift, behind as it drops.
         dropped = float(np.clip(-state.position[2] / (0.6 * station.home[2]), 0, 1)) if station.floor else 0.0
-        position = home + state.position - dropped * drift * (1 - 1 / self.exaggeration)
-        return RobotPose(own, presenter, state, home, position, matrices_of(state.orientation))
+        if dropped:
+            turn = _turns(np.arctan2(turn[1, 0], turn[0, 0]) * (1 - dropped))
+        position = home + turn @ state.position - dropped * drift * (1 - 1 / self.exaggeration)
+        return RobotPose(own, presenter, state, home, position, turn @ matrices_of(state.orientation), surface)
 
     def _mode_instant(self, time: float) -> Instant:
         structure = self.run.structure
@@ -183,6 +195,14 @@ def viewed(run: Trajectory, view: View, peers: tuple[Trajectory, ...] = ()) -> V
     if room >= view.exaggeration:
         return Viewing(run, view, view.exaggeration, peers)
     return Viewing(run, view, max(1.0, math.floor(room * 2) / 2 if room < 10 else math.floor(room)), peers)
+
+
+def _turns(angles: Floats) -> Floats:
+    """(..., 3, 3), anticlockwise about the upright."""
+    turns = np.zeros((*np.shape(angles), 3, 3))
+    turns[..., 0, 0], turns[..., 1, 0], turns[..., 2, 2] = np.cos(angles), np.sin(angles), 1
+    turns[..., 0, 1], turns[..., 1, 1] = -turns[..., 1, 0], turns[..., 0, 0]
+    return turns
 
 
 def _link_room(run: Trajectory) -> Floats:

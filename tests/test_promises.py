@@ -64,6 +64,8 @@ def test_a_saved_scenario_opens_whole(path):
     opened = flatten(json.loads(with_view(scenario, view_of(scenario)).model_dump_json(exclude_none=True)))
     assert saved.pop("format") == 1
     saved |= {key: str(path.parent / saved[key]) for key in FILE_KEYS if key in saved}
+    for then, now in zip(saved.pop("beside", ()), opened["beside"], strict=True):
+        assert flatten(then).items() <= flatten(now).items()
     assert {key: opened[key] for key in saved} == saved
 
 

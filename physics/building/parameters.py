@@ -4,11 +4,11 @@ from typing import Annotated, Literal, Self
 
 from pydantic import model_validator
 
+from physics.building.plan import FLOOR_WIDTH, Plan
 from physics.errors import InputError
 from physics.parameters import Parameter, Table, advanced
 
-FLOOR_WIDTH = 6.0  # m, in x and in y, at the least
-SLENDERNESS = 7.2  # the most that a building's height may be, over its width
+SLENDERNESS = 7.2  # the most that a sketched building's height may be, over its width
 STOREY_HEIGHT = 3.6  # m
 STOREY_MASS = 30_000.0  # kg
 DEFAULT_PERIOD = 0.8  # s
@@ -20,6 +20,11 @@ StoreyValues = tuple[float, ...] | None
 
 def _per_storey(label: str, what: str, unit: str, valid: tuple[float, float], unset: str) -> Parameter:
     return advanced(label, f"{what}, from the lowest storey up.", unit, valid=valid, unset=unset)
+
+
+def _side(label: str, axis: str) -> Parameter:
+    unset = f"{FLOOR_WIDTH:g} m, or more for a tower"
+    return advanced(label, f"The plan's side along {axis}.", "m", valid=(3, 100), slider=(4, 40), step=0.5, unset=unset)
 
 
 class Building(Table):
@@ -46,6 +51,8 @@ class Building(Table):
         ),
     ] = 0.05
     storeys: Annotated[int, advanced("Storeys", "The number of storeys.", valid=(1, 60), slider=(1, 60), step=1)] = 1
+    width: Annotated[float | None, _side("Width", "x")] = None
+    depth: Annotated[float | None, _side("Depth", "y")] = None
     strength: Annotated[
         float | None,
         advanced(
@@ -99,6 +106,18 @@ class Building(Table):
     @property
     def yields(self) -> bool:
         return self.strength is not None or self.strengths is not None
+
+    @property
+    def usual_plan(self) -> Plan:
+        """Where neither the width nor the depth is given."""
+        height = sum(self.heights or [STOREY_HEIGHT] * self.storeys)
+        side = max(FLOOR_WIDTH, round(height / SLENDERNESS, 6))
+        return Plan(side, side, sketched=True)
+
+    @property
+    def plan(self) -> Plan:
+        usual = self.usual_plan
+        return Plan(self.width or usual.width, self.depth or usual.depth) if self.width or self.depth else usual
 
     @model_validator(mode="after")
     def _one_value_a_storey(self) -> Self:

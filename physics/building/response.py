@@ -11,6 +11,7 @@ from physics.building.energy import Energy, energy_of
 from physics.building.structure import BASE_SLAB, GROUND, Structure
 from physics.building.sway import Sway, longest_sample_step, sway
 from physics.building.tuned_mass import TUNED_MASS
+from physics.building.turning import MIDDLE, Spot, Turning
 from physics.ground.leans import Leans, leans_under
 from physics.ground.samples import Shaking, step_count
 from physics.ground.shaking import without_wander
@@ -32,17 +33,28 @@ class Response:
     def until(self, samples: int) -> Self:
         return replace(self, ground=self.ground.until(samples), sway=self.sway.until(samples))
 
-    def motion(self, carrier: str) -> Motion:
-        """Of the ground, or of a level of the building."""
-        if carrier != GROUND and carrier not in self._motions:
-            self._motions[carrier] = self.sway.motion(self.structure.level_names.index(carrier), self.ground)
-        return self._motions.get(carrier, self.ground)
+    def motion(self, carrier: str, at: Spot = MIDDLE) -> Motion:
+        """Of the ground, or of one spot of a level of the building."""
+        if carrier == GROUND:
+            return self.ground
+        level = self.structure.level_names.index(carrier)
+        if self.sway.twist is not None and any(at):
+            return self.sway.motion(level, self.ground, at)
+        if carrier not in self._motions:
+            self._motions[carrier] = self.sway.motion(level, self.ground, MIDDLE)
+        return self._motions[carrier]
 
-    def drift(self, carrier: str) -> Floats:
+    def turning(self, carrier: str) -> Turning | None:
+        """None of the ground, and of a building that does not twist."""
+        if carrier == GROUND or self.sway.twist is None:
+            return None
+        return Turning(self.ground.dt, *self.sway.twist[:, self.structure.level_names.index(carrier)])
+
+    def drift(self, carrier: str, at: Spot = MIDDLE) -> Floats:
         """(samples, 2) m, relative to the ground."""
         if carrier == GROUND:
             return np.zeros((len(self.ground.acceleration), 2))
-        return self.sway.drift[self.structure.level_names.index(carrier)]
+        return self.sway.at(self.structure.level_names.index(carrier), at)[0]
 
     @cached_property
     def energy(self) -> Energy:

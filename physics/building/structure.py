@@ -15,14 +15,13 @@ import numpy as np
 
 from physics.building.parameters import (
     DEFAULT_PERIOD,
-    FLOOR_WIDTH,
     PERIODS,
-    SLENDERNESS,
     STOREY_HEIGHT,
     STOREY_MASS,
     Building,
     Isolator,
 )
+from physics.building.plan import Plan
 from physics.errors import InputError
 from physics.units import GRAVITY, Floats
 
@@ -63,6 +62,7 @@ class Structure:
     leaning: Floats  # (levels,) N/m
     damping: Floats  # (levels, levels) N·s/m
     heights: Floats  # (storeys,) m
+    plan: Plan
     modal_damping: float | None  # the ratio of every mode, if the modes move independently
     isolated: bool = False
     attachments: tuple[Attachment, ...] = ()  # a level each, after the floors
@@ -91,11 +91,6 @@ class Structure:
     @property
     def weight(self) -> float:
         return GRAVITY * float(self.masses[: self.floors.stop].sum())
-
-    @property
-    def floor_width(self) -> float:
-        """m. It decides only where a robot falls off."""
-        return max(FLOOR_WIDTH, round(float(self.heights.sum()) / SLENDERNESS, 6))
 
     @property
     def elevations(self) -> Floats:
@@ -236,6 +231,7 @@ def _frame(building: Building) -> Structure:
         leaning=leaning,
         damping=damping,
         heights=heights,
+        plan=building.plan,
         modal_damping=building.damping if independent else None,
     )
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from physics.building.stepping import step_chain
 from physics.building.structure import Structure, modes_of
+from physics.building.turning import Spot, swept
 from physics.errors import InputError
 from physics.motion import Motion
 from physics.oscillator import respond
@@ -32,12 +33,21 @@ class Sway:
     plastic_force: Floats | None = None  # (levels, samples, 2) N, in each link
     dissipated: Floats | None = None  # (samples,) J lost to yielding and sliding so far
     collapsed: bool = False  # at the last sample
+    twist: Floats | None = None  # (3, levels, samples): the turn in rad, its rate, and its acceleration
 
-    def motion(self, level: int, ground: Motion) -> Motion:
+    def at(self, level: int, spot: Spot) -> tuple[Floats, Floats, Floats]:
+        """The drift, the velocity and the acceleration of one spot of a level."""
+        own = self.drift[level], self.velocity[level], self.acceleration[level]
+        if self.twist is None:
+            return own
+        drift, velocity, acceleration = own + swept(self.twist[:, level], spot)
+        return drift, velocity, acceleration
+
+    def motion(self, level: int, ground: Motion, spot: Spot) -> Motion:
         """The columns are rigid along their length, so a floor rises and falls with the ground."""
         velocity, acceleration = ground.velocity.copy(), ground.acceleration.copy()
-        velocity[:, :2] += self.velocity[level]
-        acceleration[:, :2] = self.acceleration[level]
+        _, relative, acceleration[:, :2] = self.at(level, spot)
+        velocity[:, :2] += relative
         return Motion(ground.dt, velocity, acceleration)
 
     def until(self, samples: int) -> "Sway":
@@ -46,7 +56,8 @@ class Sway:
         drift, velocity, acceleration = (part[:, :samples] for part in (self.drift, self.velocity, self.acceleration))
         plastic_force = None if self.plastic_force is None else self.plastic_force[:, :samples]
         dissipated = None if self.dissipated is None else self.dissipated[:samples]
-        return Sway(drift, velocity, acceleration, self.supports, plastic_force, dissipated)
+        twist = None if self.twist is None else self.twist[..., :samples]
+        return Sway(drift, velocity, acceleration, self.supports, plastic_force, dissipated, twist=twist)
 
     def link_drift(self, level: int) -> Floats:
         return self.drift[level] - self.drift[self.supports[level]] if level else self.drift[0]

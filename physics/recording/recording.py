@@ -12,6 +12,7 @@ from physics.building.structure import GROUND
 from physics.errors import unknown_name
 from physics.recording.landing import Landing, landing_of
 from physics.recording.path import BodyPath, BodyState, Contact, Moment
+from physics.rotations import yawed
 from physics.units import Floats
 from physics.world.body import Mover
 from physics.world.world import DEVICES, FRAME, PEOPLE, ROBOTS, World
@@ -64,6 +65,7 @@ class Instant:
     rock: Floats  # (3,) m; the same as the ground unless there is soil between them
     drifts: Floats  # (levels, 2) m, relative to the ground
     collapsed: bool
+    twists: Floats  # (levels,) rad, anticlockwise
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,6 +97,7 @@ class Recording:
             moment.of(response.rock_displacement),
             moment.of(sway.drift.swapaxes(0, 1)) + slowing * (dt * moment.fraction * (1 - moment.fraction) / 2),
             sway.collapsed and moment.time >= response.ground.duration - dt,
+            np.zeros(len(slowing)) if sway.twist is None else moment.of(sway.twist[0].T),
         )
 
     def poses(self, names: Sequence[str], time: float) -> Floats:
@@ -122,7 +125,7 @@ class Recording:
     def _landing(self, robot: str) -> Landing:
         if robot not in self._landings:
             body, last = self.world.body(robot), self.paths[robot].at(np.inf)
-            drift = self.response.drift(body.carrier)[-1]
+            drift = self.response.drift(body.carrier, body.pose[:2])[-1]
             self._landings[robot] = landing_of(body, last, drift, self.prisms_on_the_ground(last.time))
         return self._landings[robot]
 
@@ -133,10 +136,12 @@ class Recording:
         return [rings for body, pose in zip(bodies, poses, strict=True) for rings in body.rings_at(pose)]
 
     def pose(self, name: str, time: float) -> Floats:
-        """(7,) in fixed axes, with the ground's movement and its carrier's true drift."""
+        """(7,) in fixed axes, with the ground's movement and its carrier's true drift and turn."""
         pose, instant = self.poses([name], time)[0].astype(float), self.at(time)
-        drifts = np.vstack([(0, 0), instant.drifts])
-        pose[:3] += instant.ground + np.append(drifts[self.carriers.index(self.world.body(name).carrier)], 0)
+        if carrier := self.carriers.index(self.world.body(name).carrier):
+            pose = yawed(pose, instant.twists[carrier - 1])
+            pose[:2] += instant.drifts[carrier - 1]
+        pose[:3] += instant.ground
         return pose
 
     def signal(self, name: str) -> Series:

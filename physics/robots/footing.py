@@ -13,15 +13,22 @@ class Footing:
     motion: Motion
     drift: Floats  # (samples, 2) m, relative to the ground
     elevation: float  # m above the ground
-    half_width: float  # m from its middle to its edges; infinite on the ground
+    half_width: (
+        float  # m from its middle to its edges: a floor's along x, the slope's across it; infinite on the ground
+    )
     slope: float | None = None  # rad: the rubble's, if the robot stands on that
     length: float = 0.0  # m, of that slope
     start: tuple[float, float] = (0.0, 0.0)  # m from a floor's middle
     stands_for: int = 0  # of a short trial: the samples of the run, which a solver may refuse beforehand
+    half_depth: float = np.inf  # m: a floor's, along y
 
     @property
     def time(self) -> Floats:
         return np.arange(len(self.drift)) * self.motion.dt
+
+    def overhang(self, positions: Floats) -> Floats:
+        """(..., 2) m past a floor's edges in x and in y, of positions from the start."""
+        return np.abs(positions[..., :2] + self.start) - (self.half_width, self.half_depth)
 
     @property
     def surface(self) -> Floats:

@@ -40,7 +40,7 @@ def path_of(
     """`signals` are units and values by name. A body that falls off the floor lands on the points of its `hull`."""
     position, contact = history[:, :STATE].copy(), history[:, STATE].astype(np.int8)
     orientation = facing(np.zeros(len(history))) if orientation is None else orientation.copy()
-    beyond = np.abs(position[:, :2] + footing.start).max(axis=1) > footing.half_width
+    beyond = footing.overhang(position).max(axis=1) > 0
     end = int(beyond.argmax()) if beyond.any() else len(history)
     last = np.minimum(np.arange(len(history)), end)
     own = {name: Signal(unit, values[last]) for name, (unit, values) in signals.items()}
@@ -49,7 +49,7 @@ def path_of(
     if end < len(history):
         edge, dt = position[end].copy(), footing.motion.dt
         on_floor = edge[:2] + footing.start
-        axis = int(np.abs(on_floor).argmax())
+        axis = int(footing.overhang(edge).argmax())
         outward, speed = np.eye(3)[axis] * np.sign(on_floor[axis]), abs(edge[axis] - position[end - 1, axis]) / dt
         time = np.arange(len(history) - end) * dt
         position[end:], orientation[end:], dropped = fall(

@@ -37,6 +37,23 @@ Friction = Annotated[
 ]
 
 
+def _from_the_middle(axis: str) -> Parameter:
+    return Parameter(
+        f"Place along {axis}",
+        f"Where it starts along {axis}, from the floor's middle; in a line-up, from its place in the row.",
+        "m",
+        valid=(-50, 50),
+        slider=(-10, 10),
+        step=0.1,
+        advanced=True,
+        when=lambda robot: not (robot.on_slope or isinstance(robot, NoRobot)),
+        # Under a base slab there is no room, and the robot stands at a set place beside it.
+        within=lambda scenario: (
+            not scenario.mission.is_on and (scenario.robot.floor != 0 or scenario.isolator.kind == "none")
+        ),
+    )
+
+
 class Ability(Enum):
     """What a kind can do, beyond standing on a floor."""
 
@@ -67,6 +84,8 @@ class Robot(Table):
             within=lambda scenario: not scenario.mission.is_on,
         ),
     ] = None
+    x: Annotated[float, _from_the_middle("x")] = 0.0
+    y: Annotated[float, _from_the_middle("y")] = 0.0
 
     @property
     def on_slope(self) -> bool:

@@ -29,7 +29,7 @@ from physics.world.world import COLUMN, RUBBLE, Area, Station, World
 
 _GAP, _STAGGER = 0.22, 0.35  # m, between the robots of a line-up
 _SLOPE_GAP, _RUBBLE_GAP = 1.3, 0.9  # m from the building
-_YARD = np.array([(-7.4, -5.2, 0), (10.6, 5.2, 0)])  # round a building of the usual width
+_YARD = np.array([(-7.4, -5.2), (10.6, 5.2)])  # round a building of the usual width
 _ENDLESS = np.array([(-np.inf, -np.inf), (np.inf, np.inf)])
 
 
@@ -58,10 +58,10 @@ class _Layout:
             *attached,
         ]
         self.stations: dict[str, Station] = {}
-        half, tops = outline.half_width, [outline.elevations[-1], *(body.top for body in attached)]
+        (x, y), tops = outline.plan.half_sides, [outline.elevations[-1], *(body.top for body in attached)]
         self.areas = {
-            "building": Area(np.zeros(3), np.array([(-half, -half, 0), (half, half, max(tops))])),
-            "yard": Area(np.zeros(3), _YARD * outline.widening),
+            "building": Area(np.zeros(3), np.array([(-x, -y, 0), (x, y, max(tops))])),
+            "yard": Area(np.zeros(3), np.pad(outline.around(_YARD), ((0, 0), (0, 1)))),
         }
         self.tracks: list[Track] = []
         self.signals: dict[str, Series] = {}
@@ -161,14 +161,14 @@ class _Layout:
 
     def _on_a_floor(self, robot: Robot, place: tuple[float, float]) -> Station:
         floor, half = robot_floor(self._scenario), self._outline.half_width
+        spot = np.add(place, (robot.x, robot.y))
         if floor:
-            return Station(
-                floor, np.array([*place, self._outline.elevations[floor]]), [[-half], [half]] - np.array(place)
-            )
+            edges = np.outer((-1, 1), self._outline.plan.half_sides) - spot
+            return Station(floor, np.append(spot, self._outline.elevations[floor]), edges)
+        if not self._response.structure.isolated:
+            return Station(0, np.append(spot, 0), _ENDLESS)
         # Under a base slab there is no room, so it stands beside the building.
-        outside = (
-            half + (3.5 if self._scenario.beside else 1.2 + robot.size) if self._response.structure.isolated else 0
-        )
+        outside = half + (3.5 if self._scenario.beside else 1.2 + robot.size)
         return Station(0, np.array([place[0] - outside, place[1], 0]), _ENDLESS)
 
 

@@ -80,11 +80,11 @@ def _response_for(robot: Robot, scenario: Scenario, shared: Response) -> Respons
 
 
 def _footing(station: Station, rubble: Rubble, response: Response) -> Footing:
-    carrier = floor_name(station.floor)
-    motion, drift = response.motion(carrier), response.drift(carrier)
+    carrier, (x, y, z) = floor_name(station.floor), station.home.tolist()
+    motion, drift = response.motion(carrier, (x, y)), response.drift(carrier, (x, y))
     if station.slope_deg is not None:
         return Footing(motion, drift, 0.0, rubble.half_width, math.radians(station.slope_deg), rubble.length)
     if not station.floor:
         return Footing(motion, drift, 0.0, math.inf)
-    x, y = station.home[:2].tolist()
-    return Footing(motion, drift, float(station.home[2]), response.structure.floor_width / 2, start=(x, y))
+    plan = response.structure.plan
+    return Footing(motion, drift, z, plan.width / 2, start=(x, y), half_depth=plan.depth / 2)

@@ -74,7 +74,9 @@ def summarise(scenario: Scenario, recording: Recording, robots: Sequence[RobotRu
     response = recording.response
     fields: dict[str, Any] = {name: copy(value) for name, value in response.summary_fields.items()}
     fields["outcome"] = "stood"
-    fields["peak_floor_acceleration_g"] = response.motion(floor_name(robot_floor(scenario))).horizontal_peak / GRAVITY
+    spot = robots[0].station.home[:2] if robots else (0.0, 0.0)
+    floor = response.motion(floor_name(robot_floor(scenario)), spot)
+    fields["peak_floor_acceleration_g"] = floor.horizontal_peak / GRAVITY
     for own in robots:
         fields |= _of_a_robot(own)
         fields |= _of_a_rover(own.robot, own.path, scenario, recording) if isinstance(own.robot, Rover) else {}

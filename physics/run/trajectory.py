@@ -101,8 +101,9 @@ class Trajectory:
 
     @property
     def floor(self) -> Motion:
-        """Of the robots' floor; without a robot, of the roof."""
-        return self.response.motion(floor_name(robot_floor(self.scenario)))
+        """Of the first robot's spot on its floor; without a robot, of the roof's middle."""
+        spot = self.robots[0].station.home[:2] if self.robots else (0.0, 0.0)
+        return self.response.motion(floor_name(robot_floor(self.scenario)), spot)
 
     @property
     def rover(self) -> Rover:

@@ -12,7 +12,7 @@ import numpy as np
 from physics.building.structure import BASE_HEIGHT, BASE_SLAB, Attachment, Structure
 from physics.building.tuned_mass import TUNED_MASS
 from physics.world.body import Body, Span
-from physics.world.frame import BEAM, Outline
+from physics.world.frame import BEAM, Outline, slab
 from physics.world.materials import CONCRETE, DAMPER, RUBBER, STEEL
 from physics.world.shapes import Box, Cylinder
 from physics.world.world import DEVICES
@@ -53,24 +53,25 @@ _BEARINGS = {"lead-rubber": _lead_rubber, "friction-pendulum": _friction_pendulu
 def bearings(outline: Outline, kind: str) -> tuple[Body, ...]:
     if kind not in _BEARINGS:
         return ()
-    scale, whole = outline.widening, (-outline.half_width, outline.half_width)
-    reach, plate = outline.inner - 0.15 * scale, scale * np.array([-0.5, 0.5])
-    places = [(x, y) for x in (-reach, reach) for y in (-reach, reach)]
+    scale, plate = outline.widening, outline.widening * np.array([-0.5, 0.5])
+    reach = outline.inner - 0.15 * scale  # those at the edge stand in from their columns, to stay under the slab
+    places = [(x, y) for x, y in outline.columns.mean(axis=1).clip(-reach, reach).tolist()]
     return (
         _device("footings", tuple(Box(x + plate, y + plate, (0, _FOOT), CONCRETE) for x, y in places)),
         *_BEARINGS[kind](places, scale),
-        _device(BASE_SLAB, (Box(whole, whole, (_HEAD, BASE_HEIGHT), CONCRETE),), carrier=BASE_SLAB),
+        _device(BASE_SLAB, (slab(outline, (_HEAD, BASE_HEIGHT)),), carrier=BASE_SLAB),
     )
 
 
 @lru_cache(maxsize=4)
 def braces(outline: Outline) -> tuple[Body, ...]:
-    """A rod and a piston a storey, behind the back bay."""
-    bodies, back, scale = [], outline.half_width + 0.05 * outline.widening, outline.widening**0.5
+    """A rod and a piston a storey, behind the back bay at the left."""
+    bodies, back, scale = [], outline.half_depth + 0.05 * outline.widening, outline.widening**0.5
+    bay = outline.plan.lines[0].ravel()[1:3]
     storeys = zip(pairwise(outline.elevations), pairwise(outline.carriers), strict=True)
     for storey, ((foot, head), (below, above)) in enumerate(storeys):
-        reach = (-1) ** storey * outline.inner
-        start, end = np.array([-reach, back, foot + 0.06]), np.array([reach, back, head - BEAM + 0.2])
+        low, high = bay[:: (-1) ** storey]
+        start, end = np.array([low, back, foot + 0.06]), np.array([high, back, head - BEAM + 0.2])
         rod = Cylinder(start, end, 0.055 * scale, STEEL)
         piston = Cylinder(start + 0.36 * (end - start), start + 0.64 * (end - start), 0.16 * scale, DAMPER)
         bodies.append(_device(f"damper {storey + 1}", (rod, piston), carrier=below, span=Span(above, start, end)))
@@ -79,9 +80,11 @@ def braces(outline: Outline) -> tuple[Body, ...]:
 
 @lru_cache(maxsize=4)
 def _pendulum(outline: Outline, name: str, floor: int, mass_ratio: float) -> tuple[Body, ...]:
-    """It hangs from a gantry that stands on the two back columns."""
-    half, reach = float(np.clip(0.45 * (mass_ratio / 0.03) ** (1 / 3), 0.2, 0.7)), (outline.inner + outline.outer) / 2
-    place, carrier, bar = (0, reach, outline.elevations[floor]), outline.carriers[floor], np.array([-0.07, 0.07])
+    """It hangs from a gantry that stands on the back line of columns."""
+    half = float(np.clip(0.45 * (mass_ratio / 0.03) ** (1 / 3), 0.2, 0.7))
+    along, across = (lines.mean(axis=1) for lines in outline.plan.lines)
+    reach = along[along > 0.1].min()
+    place, carrier, bar = (0, across[-1], outline.elevations[floor]), outline.carriers[floor], np.array([-0.07, 0.07])
     gantry = (
         *(Box(x + bar, bar, (0, _PIVOT), STEEL) for x in (-reach, reach)),
         Box((-reach - 0.07, reach + 0.07), bar, (_PIVOT, _GANTRY), STEEL),

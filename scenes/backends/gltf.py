@@ -38,13 +38,12 @@ class Animation:
         for node, places in self.part_places.items():
             places.append(node.part_matrices.astype(np.float32))
         skinned = next(node for node in self.nodes if node.skin)
-        self.joints.append(skinned.joint_offsets + skinned.matrix[:3, 3])
+        self.joints.append(skinned.matrix @ skinned.joint_matrices)
 
 
 def glb_of(animation: Animation, fps: float, shot: Shot, title: str, caption: str, note: str) -> bytes:
     writer = _Writer(np.arange(len(animation.joints)) / fps)
-    glb, joints = writer.glb, np.tile(np.eye(4), (len(animation.joint_names), len(animation.joints), 1, 1))
-    joints[..., :3, 3] = np.swapaxes(animation.joints, 0, 1)
+    glb, joints = writer.glb, np.swapaxes(animation.joints, 0, 1)
     bones = [writer.node(name, places) for name, places in zip(animation.joint_names, joints, strict=True)]
     skeleton = glb.add("nodes", name="building", children=bones)
     # The format lets these be left out, but VTK's reader then crashes.

@@ -94,10 +94,10 @@ class Bodies(Builder):
 
     def loose_matrices(self, pose: Pose) -> Floats:
         poses = self.viewing.run.recording.poses(self._loose_names, pose.instant.time)
-        return matrices_from(matrices_of(poses[:, 3:]), poses[:, :3] + pose.joints[self._loose_joints])
+        return pose.carrier_matrices[self._loose_joints] @ matrices_from(matrices_of(poses[:, 3:]), poses[:, :3])
 
     def show(self, pose: Pose) -> None:
-        self.fixed.bend(pose.joints)
+        self.fixed.bend(pose.carrier_matrices)
         if self.loose_bodies:
             self.loose.move_parts(self.loose_matrices(pose))
         for node in (self.fixed, self.loose):

@@ -58,7 +58,7 @@ class Frame(Bodies):
 
     def build(self) -> None:
         super().build()
-        joint, inner = self.viewing.run.recording.carriers.index, self.viewing.outline.inner
+        joint, inner = self.viewing.run.recording.carriers.index, self.viewing.outline.inner[0]
         spanning = np.array([body.span is not None for body in self.fixed_bodies])
         self._storey_of = np.where(spanning, np.cumsum(spanning) - 1, -1)[self.fixed_body_of]
         washes, joints, weights = [], [], []
@@ -79,7 +79,7 @@ class Frame(Bodies):
         theme, colours = self.viewing.theme, self.viewing.theme.severity(self._severities(pose))
         tinted = np.where(self._storey_of[:, None] < 0, self.fixed.mesh.colours, colours[self._storey_of])
         self.fixed.show(pose.perspective, pose.ground, colours=tinted)
-        self._washes.bend(pose.joints)
+        self._washes.bend(pose.carrier_matrices)
         pale = np.repeat(mix(theme.paper, colours, 0.55), len(self._washes.points) // len(colours), axis=0)
         self._washes.show(0, pose.ground, visible=pose.perspective < 0.2, colours=pale)
 
@@ -100,11 +100,11 @@ class Devices(Bodies):
 
     def labels(self, pose: Pose) -> list[Label]:
         viewing, labels = self.viewing, []
-        half, carried = viewing.outline.half_width, viewing.carried(pose)
+        (x, y), carried = viewing.outline.plan.half_sides, viewing.carried(pose)
         for body in self.fixed_bodies:
             if body.name.endswith("bearings"):
                 labels.append(
-                    Label(body.name, viewing.theme.muted, carried + np.array([-half - 0.8, -half, 0.6]), ((-1, 0.5),))
+                    Label(body.name, viewing.theme.muted, carried + np.array([-x - 0.8, -y, 0.6]), ((-1, 0.5),))
                 )
             elif body.name in (attachment.name for attachment in viewing.run.structure.attachments):
                 above = np.array([*body.position[:2], viewing.world.areas["building"].bounds[1, 2]])

@@ -30,16 +30,9 @@ class DriftMarks(Builder):
         theme, top, dash = self.viewing.theme, self.viewing.outline.elevations[-1], self.viewing.scale / 75
         corners = np.array([(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)])
         up, outline = np.array([0, 0, top]), self.viewing.outline
-        lines = [
-            mesh.dashed(corner * outline.outer, corner * outline.outer + up, dash, theme.muted)
-            for corner in corners[:3]
-        ]
-        lines += [
-            mesh.dashed(
-                corners[side] * outline.half_width + up, corners[side - 1] * outline.half_width + up, dash, theme.muted
-            )
-            for side in range(4)
-        ]
+        feet, roof = corners * (*outline.outer, 0), corners * (*outline.plan.half_sides, 0) + up
+        lines = [mesh.dashed(foot, foot + up, dash, theme.muted) for foot in feet[:3]]
+        lines += [mesh.dashed(roof[side], roof[side - 1], dash, theme.muted) for side in range(4)]
         self._outline.load(mesh.join(lines))
         self._dimension.load(mesh.segments(np.zeros((5, 2, 3)), theme.roof))
 
@@ -52,7 +45,7 @@ class DriftMarks(Builder):
         # In the side view they come forward, so that nothing hides them.
         forward = pose.ground - np.array([0, 8 * (1 - pose.perspective) ** 8, 0])
         self._outline.show(pose.perspective, forward, visible=view.layers.outline)
-        rest = np.array([-viewing.outline.half_width, -viewing.outline.half_width, viewing.outline.elevations[-1]])
+        rest = np.array([-viewing.outline.half_width, -viewing.outline.half_depth, viewing.outline.elevations[-1]])
         moved = rest + pose.joints[viewing.run.structure.roof + 1]
         up, slash = np.array([0, 0, self._rise]), np.array([1, 0, 1]) * 0.14 * self._rise
         lines = [(end + 0.12 * up, end + 1.25 * up) for end in (rest, moved)]
@@ -73,7 +66,7 @@ class DriftMarks(Builder):
         anchor = viewing.carried(pose) + np.array(
             [
                 -viewing.outline.half_width,
-                -viewing.outline.half_width,
+                -viewing.outline.half_depth,
                 viewing.outline.elevations[-1] + 1.3 * self._rise,
             ]
         )

@@ -8,7 +8,7 @@ from physics.rotations import rotation
 from physics.units import Floats
 from scenes.builders.builder import Builder
 from scenes.geometry import mesh
-from scenes.geometry.graph import Node, Order, Skin
+from scenes.geometry.graph import Node, Order, Skin, matrices_from
 from scenes.geometry.mesh import Mesh
 from scenes.geometry.shot import ease
 from scenes.text import words
@@ -109,7 +109,9 @@ class Earth(Builder):
         points[len(points) // 2 : -len(points) // 4, 2] -= 30 * viewing.scale * perspective**2
         self._section.reshape(points)
         self._section.show(perspective, (0, front, pose.ground[2]), visible=visible)
-        self._hatching.bend(np.array([pose.instant.rock - pose.ground, (0, 0, 0)]) * (1, 0, 0))
+        self._hatching.bend(
+            matrices_from(np.eye(3), np.array([pose.instant.rock - pose.ground, (0, 0, 0)]) * (1, 0, 0))
+        )
         self._hatching.show(perspective, (pose.ground[0], front, pose.ground[2]), visible=visible)
         place, turn = self._ruler_place(pose)
         shown = (

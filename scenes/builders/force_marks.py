@@ -57,7 +57,7 @@ class ForceMarks(Builder):
         """It turns to the colour of danger once it falls outside the wheels."""
         own = pose.robots[0]
         viewing, robot = self.viewing, self.viewing.run.rover
-        centre, normal = own.position + self._height * own.turn[:, 2], own.run.station.surface[:, 2]
+        centre, normal = own.position + self._height * own.turn[:, 2], own.surface[:, 2]
         self._centre.show(pose.perspective, centre, visible=visible)
         level_ground = centre[2] - pose.ground[2] if own.run.station.slope_deg else np.inf
         length = min((centre - own.home) @ normal / normal[2], level_ground)
@@ -74,7 +74,7 @@ class ForceMarks(Builder):
         own = pose.robots[0]
         viewing, perspective, signals = self.viewing, pose.perspective, own.state.signals
         size, aside = viewing.run.rover.size, np.array([0, -perspective, perspective - 1])
-        under = (own.position - own.home) @ own.run.station.surface * (1, 1, 0)
+        under = (own.position - own.home) @ own.surface * (1, 1, 0)
         for node, name, gap in ((self._friction, "friction", 0), (self._demand, "demand", 1)):
             # The side view cannot show y. In 3D an arrow lies about its middle, and so stays in the close-up.
             arrow = np.array([signals[f"{name}_x"], signals[f"{name}_y"] * perspective, 0]) * self._metres_per_g
@@ -85,8 +85,8 @@ class ForceMarks(Builder):
                 - arrow * perspective / 2
             )
             node.reshape(_stretched(node.mesh.points, 0, float(np.linalg.norm(arrow)), 0.1 * size))
-            turn = own.run.station.surface @ rotation(2, np.degrees(np.arctan2(arrow[1], arrow[0])))
-            node.show(perspective, own.home + own.run.station.surface @ start, turn, visible=visible and arrow.any())
+            turn = own.surface @ rotation(2, np.degrees(np.arctan2(arrow[1], arrow[0])))
+            node.show(perspective, own.home + own.surface @ start, turn, visible=visible and arrow.any())
 
     def _show_loads(self, pose: Pose, visible: bool) -> None:
         """Rising from each wheel's contact. The side view adds up the two wheels of an axle."""
@@ -99,7 +99,7 @@ class ForceMarks(Builder):
         places = np.pad(WHEELS * (robot.wheelbase, robot.track), ((0, 0), (0, 1))) @ own.turn.T
         arrow, size = self._loads.mesh.points[: len(self._loads.mesh.points) // len(WHEELS)], viewing.run.rover.size
         length = (0.5 + 0.4 * pose.perspective) * size
-        arrows = [_stretched(arrow, 2, length * load, 0.07 * size) @ own.run.station.surface.T for load in loads]
+        arrows = [_stretched(arrow, 2, length * load, 0.07 * size) @ own.surface.T for load in loads]
         self._loads.reshape((np.array(arrows) + places[:, None]).reshape(-1, 3))
         self._loads.show(pose.perspective, own.position, visible=visible)
 

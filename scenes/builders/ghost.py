@@ -33,8 +33,8 @@ class Ghost(Builder):
             rises = np.outer(
                 [*np.linspace(0, body.span.end[2], column_rows(viewing)), head - body.position[2]], (0, 0, 1)
             )
-            edges = [mesh.polyline(corner * outline.outer + rises, colour) for corner in _RING[:4]]
-            storey = mesh.join([*edges, mesh.polyline(_RING * outline.half_width + rises[-1], colour)])
+            edges = [mesh.polyline(corner * (*outline.outer, 0) + rises, colour) for corner in _RING[:4]]
+            storey = mesh.join([*edges, mesh.polyline(_RING * (*outline.plan.half_sides, 0) + rises[-1], colour)])
             lines.append(storey.moved(body.position))
             joints += [(joint(body.carrier), joint(body.span.carrier))] * len(storey.points)
             weights.append(body.span.shares(storey.points))
@@ -51,7 +51,7 @@ class Ghost(Builder):
             self.viewing.pose(pose.instant.time, pose.perspective),
             np.array([0, -8 * (1 - pose.perspective) ** 8, 0]),
         )
-        self._frame.bend(own.joints)
+        self._frame.bend(own.carrier_matrices)
         self._frame.show(pose.perspective, own.ground + forward)
         self._robot.hide()
         for robot in own.robots[:1]:

@@ -33,7 +33,7 @@ class Landscape(Builder):
         self._shown_for: object = None
 
     def design(self) -> Hashable:
-        return self.viewing.scale, self.viewing.has_soil, self.viewing.outline.widening
+        return self.viewing.scale, self.viewing.has_soil, self.viewing.outline.plan
 
     def build(self) -> None:
         theme, size = self.viewing.theme, self.viewing.scale
@@ -42,8 +42,11 @@ class Landscape(Builder):
         self._land.load(_land(theme, size))
         for node, shape in zip((self._road, self._dashes), _road(theme, size, yard_depth(self.viewing)), strict=True):
             node.load(shape.unlit().without_edges())
-        wide = self.viewing.outline.widening
-        trees = (_tree(theme, height * wide**0.7).moved((wide * x, wide * y, 0)) for x, y, height in _TREES)
+        outline = self.viewing.outline
+        trees = (
+            _tree(theme, height * outline.widening**0.7).moved((*outline.around(np.array([x, y])), 0))
+            for x, y, height in _TREES
+        )
         self._trees.load(mesh.join(trees).without_edges())
         self._shown_for = None
 

@@ -49,9 +49,9 @@ class Robots(Builder):
             ("building collapsed", viewing.theme.danger) if pose.instant.collapsed else (words.robot_is(word), colour)
         )
         a_speck = len(viewing.outline.elevations) > 3 and not viewing.is_near(pose.perspective)
-        if a_speck and robot.state.contact is not Contact.FALLEN and home[0] == 0:
+        if a_speck and robot.state.contact is not Contact.FALLEN and not home[:2].any():
             # On a tall building the label stands beside its floor, and points at it.
-            beside = home + np.array([sway_room(viewing), -viewing.outline.half_width, 0.3])
+            beside = home + np.array([sway_room(viewing), -viewing.outline.half_depth, 0.3])
             return Label(f"◂ {text}", colour, beside, ((1, 0),), "◂ robot slide-rock")
         behind = 0.5 * size if viewing.camera_at(pose.perspective) == "top" else 0.0
         upright = 1 if robot.presenter.corners() is None else max(robot.turn[2, 2], 0.5)
@@ -93,7 +93,7 @@ class _Robot:
     def _show_shadows(self, robot: RobotPose, pose: Pose, viewing: Viewing) -> None:
         station, theme, fallen = robot.run.station, viewing.theme, robot.state.contact is Contact.FALLEN
         if station.floor == 0 or fallen:
-            indoors = np.abs(robot.position[:2] - pose.ground[:2]).max() < viewing.outline.half_width
+            indoors = (np.abs(robot.position[:2] - pose.ground[:2]) < viewing.outline.plan.half_sides).all()
             self.on_ground.show(pose.perspective, rgb(theme.paving) * (0.8 if indoors else 1), pose.ground[2])
         if fallen or np.isinf(station.edges).any():
             return

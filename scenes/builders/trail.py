@@ -57,12 +57,12 @@ class Trail(Builder):
     def show(self, pose: Pose) -> None:
         robot, view, perspective = pose.robots[0], self.viewing.view, pose.perspective
         station, size = robot.run.station, robot.run.robot.size
-        visible, surface = view.layers.trail and not (view.camera == "eye" and perspective > 0.5), station.surface
+        visible, surface = view.layers.trail and not (view.camera == "eye" and perspective > 0.5), robot.surface
         self._start.show(perspective, robot.home + 0.004 * size * surface[:, 2], surface, visible=visible)
-        self._course.show(perspective, robot.home + 0.005 * size * surface[:, 2], visible=visible)
+        self._course.show(perspective, robot.home + 0.005 * size * surface[:, 2], surface, visible=visible)
         points = self._points.copy()
         points[int(np.searchsorted(self._times, robot.state.time, side="right")) :] = (
-            robot.state.position @ surface * (1, 1, 0)
+            robot.state.position @ station.surface * (1, 1, 0)
         )
         points[:, :2] = points[:, :2].clip(*station.edges)  # it ends where the floor or the slope does
         self._trail.reshape(np.stack([points[:-1], points[1:]], axis=1).reshape(-1, 3))
@@ -117,7 +117,7 @@ class FloorGrid(Builder):
         for node, shown in ((self._grid, pose.perspective > 0.5), (self._ticks, pose.perspective == 0)):
             if wanted and shown:
                 node.reshape((node.mesh.points + middle).clip(*edges))
-            node.show(pose.perspective, place, visible=wanted and shown)
+            node.show(pose.perspective, place, robot.surface, visible=wanted and shown)
 
     def legend(self, em: int) -> Image.Image | None:
         if not (self._grid.visible or self._ticks.visible):

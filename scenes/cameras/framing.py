@@ -23,7 +23,7 @@ def sway_room(viewing: Viewing) -> float:
 
 def envelope(viewing: Viewing) -> Floats:
     """Points that an overview must keep in sight during the whole run."""
-    side, front, areas = sway_room(viewing), viewing.outline.half_width + 0.3, viewing.world.areas
+    side, front, areas = sway_room(viewing), viewing.outline.half_depth + 0.3, viewing.world.areas
     points = [(x, y, z) for x in (-side, side) for y in (-front, front) for z in (0, viewing.top)]
     sweep = max(0, math.ceil(viewing.ground_reach - 0.5))  # of everything that stands on the ground
     if "slope" in areas and viewing.shows_slope:
@@ -65,7 +65,7 @@ class Viewfinder:
     def framing(self, direction: Shot) -> Shot:
         viewing = self.viewing
         below = viewing.section_depth if viewing.has_soil or not direction.lens else 0
-        points = np.vstack([self.subjects, [(x, -viewing.outline.half_width - 1.4, -below) for x in (-2, 2)]])
+        points = np.vstack([self.subjects, [(x, -viewing.outline.half_depth - 1.4, -below) for x in (-2, 2)]])
         return self.fitted(direction, points, self.margins, self.inset)
 
     def fitted(self, direction: Shot, points: Floats, margins: Box, inset: Box | None) -> Shot:

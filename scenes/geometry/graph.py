@@ -37,6 +37,11 @@ class Skin:
     joints: Indices  # (points, 2)
     weights: Floats  # (points,)
 
+    def blended(self, of_joints: Floats) -> Floats:
+        """(points, n) from (joints, n)."""
+        first, second = (of_joints.take(joints, axis=0) for joints in self.joints.T)
+        return first + (second - first) * self.weights[:, None]
+
 
 @dataclass(frozen=True)
 class Parts:
@@ -84,7 +89,7 @@ class Node:
         """`material_of` (points,) chooses among several materials."""
         self.mesh, self.outline, self.skin, self.parts = mesh, outline, skin, parts
         self.materials, self.material_of = materials, material_of
-        self.joint_offsets: Floats = np.zeros((1, 3))
+        self.joint_matrices: Floats = np.eye(4)[None]
         self.part_matrices: Floats = np.zeros((0, 4, 4))
         self.reshape(mesh.points, mesh.normals)
 
@@ -112,12 +117,17 @@ class Node:
         if normals is not None:
             self.normals = normals
 
-    def bend(self, joint_offsets: Floats) -> None:
-        """Moves the points with their joints, (joints, 3)."""
-        if self.skin is not None:
-            self.joint_offsets = joint_offsets
-            first, second = (joint_offsets.take(joints, axis=0) for joints in self.skin.joints.T)
-            self.reshape(self.mesh.points + first + (second - first) * self.skin.weights[:, None])
+    def bend(self, joint_matrices: Floats) -> None:
+        """Moves the points with their joints, (joints, 4, 4), which turn only about the upright."""
+        if self.skin is None:
+            return
+        self.joint_matrices, rest = joint_matrices, self.mesh.points
+        points = rest + self.skin.blended(joint_matrices[:, :3, 3])
+        if joint_matrices[:, 1, 0].any():
+            cos, sin = self.skin.blended(joint_matrices[:, :2, 0]).T
+            points[:, 0] += (cos - 1) * rest[:, 0] - sin * rest[:, 1]
+            points[:, 1] += (cos - 1) * rest[:, 1] + sin * rest[:, 0]
+        self.reshape(points)
 
     def move_parts(self, matrices: Floats) -> None:
         """(parts, 4, 4), in the node's own axes."""

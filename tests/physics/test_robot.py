@@ -47,7 +47,7 @@ def test_a_robot_that_slides_over_the_edge_fell():
 
 
 def test_a_tower_has_wider_floors():
-    assert [run(building={"storeys": count}, duration=1).structure.floor_width for count in (1, 12, 60)] == [6, 6, 30]
+    assert [run(building={"storeys": count}, duration=1).structure.plan.width for count in (1, 12, 60)] == [6, 6, 30]
 
 
 @given(st.floats(0.02, 1.5), st.floats(0.2, 1.5), st.floats(0.1, 1.2), st.floats(0, 60))

@@ -76,7 +76,8 @@ def _unit_of(signal: str) -> str:
 def _bounds(rover: Rover, footing: Footing) -> Floats:
     """The least and the most x of the footprint's middle, and then y. On the slope, the least x is its foot."""
     if footing.slope is None:
-        return np.array([-1, 1, -1, 1]) * min(footing.half_width, FAR) - np.repeat(footing.start, 2)
+        half_sides = np.minimum((footing.half_width, footing.half_depth), FAR)
+        return np.outer(half_sides, (-1, 1)).ravel() - np.repeat(footing.start, 2)
     start = starting_place(rover, footing.length)
     return np.array([rover.wheelbase / 2 - start, footing.length - start, -footing.half_width, footing.half_width])
 
@@ -224,7 +225,7 @@ def _fall(path: _Ride, rover: Rover, footing: Footing) -> None:
     end, along = path.end, footing.surface[:, 0]
     edge, (_, most, _, side) = path.position[end].copy(), _bounds(rover, footing)
     x, y = edge[:2] + footing.start
-    axis = int(abs(y) > abs(x) if footing.slope is None else abs(y) / side > edge @ along / most)
+    axis = int(footing.overhang(edge).argmax() if footing.slope is None else abs(y) / side > edge @ along / most)
     landing = _ground_level(rover, footing)
     outward, time = np.eye(3)[axis] * np.sign((x, y)[axis]), np.arange(len(path.position) - end) * footing.motion.dt
     corners, speed = body_of(rover).points + np.array([0, 0, rover.whole_com_height]), abs(path.velocity[end, axis])
