@@ -28,6 +28,7 @@ class Parameter:
     step: float | None = None  # a slider without a step is logarithmic
     unset: str = ""  # what leaving an optional value out means
     advanced: bool = False
+    offers: tuple[str, ...] = ()  # the usual values of a text that may have others
     when: Callable[[Any], bool] = _always  # given its table: does the value have any effect?
     within: Callable[[Any], bool] = _always  # the same, given the whole scenario
 
@@ -113,14 +114,25 @@ def declarations(table: type[Table], prefix: str = "") -> Iterator[Declaration]:
             yield replace(declared, key=prefix + name)
 
 
+def _member(table: Any, name: str) -> Any:
+    """Of a table, or of a list of tables that have names."""
+    if isinstance(table, tuple):
+        return next(own for own in table if own.name.lower() == name)
+    return getattr(table, name)
+
+
 def value_of(table: object, key: str) -> Any:
-    return reduce(getattr, key.split("."), table)
+    return reduce(_member, key.split("."), table)
 
 
 def has_effect(root: Table, key: str) -> bool:
     """Whether a parameter, and each table on the way to it, counts for anything with the present values."""
-    table = root
+    table: object = root
     for name in key.split("."):
+        if isinstance(table, tuple):
+            table = _member(table, name)
+            continue
+        assert isinstance(table, BaseModel)
         if name not in type(table).model_fields:
             return False
         declared = _declaration(type(table), name)

@@ -14,6 +14,8 @@ from physics.errors import InputError, listing
 from physics.ground.parameters import SYNTHETIC_DURATION, Ground
 from physics.ground.records.catalogue import PREFIX
 from physics.ground.soil import Soil
+from physics.interior.items import items_from, with_item_keys
+from physics.interior.parameters import Contents, Item
 from physics.parameters import Declaration, Parameter, Table, declarations, flatten, has_effect, validated, value_of
 from physics.robots.kinds import TABLES, robot_from
 from physics.robots.robot import Ability, NoRobot, Robot
@@ -21,6 +23,7 @@ from physics.robots.rover.parameters import Rover
 from physics.rubble.parameters import Rubble
 
 FILE_KEYS = ("ground.file", "ground.file_y", "ground.file_z")
+PLAN_KEY = "building.rooms"
 _NOT_FOR_A_RECORD = ("title", "description", "duration", "ground.pga")
 _OF_ONE_RECORD = (*FILE_KEYS, *(f"ground.{key}" for key in ("channels", "sheet", "units", "dt", "start", "end")))
 _OF_ANY_ROBOT = ("robot.floor", "robot.x", "robot.y")
@@ -55,6 +58,8 @@ class Scenario(Table):
     isolator: Isolator = Field(default_factory=Isolator)
     building: Building = Field(default_factory=Building)
     tuned_mass: TunedMass = Field(default_factory=TunedMass)
+    contents: Contents = Field(default_factory=Contents)
+    items: Annotated[tuple[Item, ...], BeforeValidator(items_from)] = ()
     robot: AnyRobot = Field(default_factory=Rover)
     rubble: Rubble = Field(default_factory=Rubble)
     mission: Mission = Field(default_factory=Mission)
@@ -68,7 +73,28 @@ class Scenario(Table):
     @property
     def has_slope(self) -> bool:
         """The fallen slab is there for a robot that can be measured against it."""
-        return self.rubble.kind == "slab" and Ability.CLIMB in self.robot.abilities
+        return (
+            self.rubble.kind == "slab"
+            and Ability.CLIMB in self.robot.abilities
+            and (self.robot.on_slope or not self.building.has_rooms)
+        )
+
+    @property
+    def furnished_floors(self) -> tuple[int, ...]:
+        return self.contents.furnished_floors(self.building.storeys) if self.building.has_rooms else ()
+
+    def floor_of(self, item: Item) -> int:
+        return max(self.furnished_floors, default=self.building.storeys) if item.floor is None else item.floor
+
+    @property
+    def robot_is_indoors(self) -> bool:
+        """Between walls."""
+        outside = self.robot.on_slope or self.mission.is_on or not self.robots
+        return self.building.has_rooms and not outside and robot_floor(self) < self.building.storeys
+
+    @property
+    def robot_has_company(self) -> bool:
+        return self.robot_is_indoors or any(self.floor_of(item) == robot_floor(self) for item in self.items)
 
     @model_validator(mode="after")
     def _free_of_conflicts(self) -> Self:
@@ -102,6 +128,13 @@ def _conflicts(scenario: Scenario) -> Iterator[Conflict]:
         # To choose another robot, place or rubble is to leave the rescue. To adjust the robot is not.
         leaving = [_CALLED_OFF] if key in ("robot.kind", "robot.place", "rubble.kind") else []
         yield Conflict(sentence, {key: value}, *leaving)
+    if scenario.robot_is_indoors:
+        yield from _conflicts_indoors(scenario)
+    for item in scenario.items:
+        if scenario.floor_of(item) > storeys:
+            yield Conflict(
+                f"items.{item.name}.floor = {item.floor} does not exist; choose 0 (the ground) to {storeys}."
+            )
     if len(scenario.beside) > MOST_BESIDE:
         yield Conflict(f"{len(scenario.beside)} robots beside one are past the limit of {MOST_BESIDE}; take fewer.")
     if scenario.beside and isinstance(robot, NoRobot):
@@ -124,6 +157,31 @@ def _misplaced(scenario: Scenario) -> Iterator[Conflict]:
         yield Conflict(f"{place} in a column; move it aside.", cure)
 
 
+def _conflicts_indoors(scenario: Scenario) -> Iterator[Conflict]:
+    robot, on_the_roof = scenario.robot, {"robot.floor": None}
+    if scenario.beside or Ability.STAND_AMONG_THINGS not in robot.abilities:
+        who = "a line-up" if scenario.beside else f"the kind {robot.kind}"
+        yield Conflict(
+            f"In rooms, {who} would pass through walls and furniture; set robot.floor = none, the roof.", on_the_roof
+        )
+    for key, value in needs_in_contact(robot).items():
+        sentence = (
+            f"Among furniture, the robot cannot have this {key}; set it to {str(value).lower()}, or robot.floor = none."
+        )
+        yield Conflict(sentence, on_the_roof)
+
+
+def needs_in_contact(robot: Robot) -> dict[str, Any]:
+    """The changes without which the contact engine would ignore some of its keys."""
+    return {f"robot.{key}": value for key, value in robot.in_contact.items() if value_of(robot, key) != value}
+
+
+def meets_things(scenario: Scenario) -> bool:
+    """Whether its robot can be given to the contact engine as it is."""
+    robot = scenario.robot
+    return not scenario.beside and Ability.STAND_AMONG_THINGS in robot.abilities and not needs_in_contact(robot)
+
+
 def _needs_of_a_rescue(scenario: Scenario) -> dict[str, Any]:
     """The changes without which it would quietly ignore part of the scenario."""
     robot, rubble = scenario.robot, scenario.rubble
@@ -131,7 +189,7 @@ def _needs_of_a_rescue(scenario: Scenario) -> dict[str, Any]:
         return {}
     if Ability.RESCUE not in robot.abilities:
         return {"robot.kind": next(kind for kind, table in TABLES.items() if Ability.RESCUE in table.abilities)}
-    needs = {f"robot.{key}": value for key, value in robot.in_contact.items() if value_of(robot, key) != value}
+    needs = needs_in_contact(robot)
     if rubble.kind == "column" and rubble.column.setting != "open":
         needs["rubble.column.setting"] = "open"
     return needs | ({"rubble.kind": "pile"} if rubble.kind == "slab" else {})
@@ -187,12 +245,18 @@ def robot_floor(scenario: Scenario) -> int:
 
 def values_of(scenario: Scenario) -> dict[str, Any]:
     """Every value that is set, by its dotted key."""
-    return flatten(scenario.model_dump(exclude_none=True, exclude=set() if scenario.beside else {"beside"}))
+    return flatten(
+        scenario.model_dump(
+            exclude_none=True, exclude={key for key in ("beside", "items") if not getattr(scenario, key)}
+        )
+    )
 
 
 def changed(scenario: Scenario, changes: Mapping[str, Any], folder: Path = Path()) -> Scenario:
     """`scenario` with other values, by dotted key or nested. Paths among them are relative to `folder`."""
-    new = flatten(changes)
+    new = with_item_keys(scenario.items, flatten(changes))
+    if names_a_plan(new.get(PLAN_KEY)):
+        new[PLAN_KEY] = _located(str(new[PLAN_KEY]).strip(), folder)
     for key in FILE_KEYS:
         if new.get(key) is not None:
             new[key] = _located(str(new[key]), folder)
@@ -213,6 +277,10 @@ def changed(scenario: Scenario, changes: Mapping[str, Any], folder: Path = Path(
     if new.get("building.strength"):
         old.pop("building.strengths", None)
     return validated(Scenario, old | new)
+
+
+def names_a_plan(rooms: object) -> bool:
+    return str(rooms).strip().lower().endswith(".toml")
 
 
 def _located(reference: str, folder: Path) -> str | None:

@@ -16,7 +16,7 @@ from physics.ground.records import catalogue
 from physics.ground.records.reading import read_quietly
 from physics.ground.records.record import Record
 from physics.parameters import flatten, nest
-from physics.scenario import FILE_KEYS, Scenario, changed, ignored, values_of
+from physics.scenario import FILE_KEYS, PLAN_KEY, Scenario, changed, ignored, names_a_plan, values_of
 
 
 class Run(Protocol):
@@ -107,11 +107,11 @@ def _opened(name: str) -> Scenario:
 
 
 def save(scenario: Loadable, path: PathLike) -> None:
-    """Write a TOML file that `load` reads back. Records are named relative to it."""
+    """Write a TOML file that `load` reads back. Records and plans are named relative to it."""
     scenario = load(scenario)
     target = output_path(path, (".toml",), inputs=scenario)
     values = values_of(scenario)
-    for key in FILE_KEYS:
+    for key in (*FILE_KEYS, *([PLAN_KEY] if names_a_plan(values[PLAN_KEY]) else [])):
         if key in values and not catalogue.entry_for(values[key]):
             with suppress(ValueError):  # on another drive, the path stays absolute
                 values[key] = Path(os.path.relpath(values[key], target.parent.resolve())).as_posix()

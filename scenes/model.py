@@ -33,6 +33,7 @@ def animated_model(run: Trajectory, view: View, times: Floats, fps: float, progr
     def pose_at(time: float) -> None:
         pose = viewing.pose(time, perspective=1)
         builder.show(pose, surroundings=False)
+        builder.look_from(1e3 * OVERVIEW.axes[2])  # open at the front, as a doll's house is
         for node in stand:
             node.show(1, pose.ground)
 

@@ -62,7 +62,6 @@ class Picture:
         """Poses everything. `perspective` runs from 0, the side view, to 1, the 3D view."""
         self._pose = self.viewing.pose(float(time), float(perspective))  # VTK refuses NumPy's booleans
         self.builder.show(self._pose, surroundings=self.backdrop is None, scenery=self.shows_scenery)
-        self._actors.follow()
         self._view.set_background(rgb(self.backdrop) if self.backdrop else self._land(perspective))
         self._lay_out(self._pose)
 
@@ -83,6 +82,8 @@ class Picture:
         if shot != self.shot:  # a still camera stays wherever the user of a plotter has dragged it
             self.shot = shot
             self._view.aim(shot, self.viewing.scale)
+        self.builder.look_from(self._view.eye)
+        self._actors.follow()
         self._view.set_depth_range(self.viewing.scale)
         self._actors.set_line_width(em / 11)
         self._show_closeup(pose, finder.inset, em)

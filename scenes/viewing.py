@@ -25,6 +25,7 @@ from scenes.view import View
 MODE_CYCLE = 2.0  # s that a mode shape takes on screen, whatever its period
 # The most that is drawn before the picture turns to nonsense.
 _STOREY_LEAN, _BEARING_SHEAR, _ATTACHMENT_SWING = 0.25, 0.75, 1.1
+_LEAN_OF_ROOMS = 0.04  # more, and the bent columns would be drawn through the furniture
 
 
 @dataclass(frozen=True)
@@ -155,7 +156,19 @@ class Viewing:
         lowered = f", lowered from ×{self.view.exaggeration:g}" if self.exaggeration < self.view.exaggeration else ""
         shaken = self.run.ground.acceleration.any()
         drift = f"Drift drawn ×{self.exaggeration:g}{lowered}" if shaken else "The ground is still"
-        return drift + "".join({presenter.note for presenter in self.presenters})
+        return drift + "".join({presenter.note for presenter in self.presenters}) + self._note_on_the_contents
+
+    @property
+    def _note_on_the_contents(self) -> str:
+        pending, furnished, storeys = (
+            self.run.recording.pending,
+            self.world.furnished,
+            self.run.scenario.building.storeys,
+        )
+        if pending:
+            provisional = any(own.name in pending for own in self.run.robots)
+            return " · pale things are being worked out" + (", and the robot is provisional" if provisional else "")
+        return f" · {len(furnished)} of {storeys} floors are furnished" if 0 < len(furnished) < storeys else ""
 
     def pose(self, time: float, perspective: float) -> Pose:
         instant = self._mode_instant(time) if self.view.mode_shape else self.run.recording.at(time)
@@ -208,7 +221,8 @@ def _turns(angles: Floats) -> Floats:
 def _link_room(run: Trajectory) -> Floats:
     structure = run.structure
     room = np.full(len(structure.masses), _ATTACHMENT_SWING)
-    room[: structure.floors.start], room[structure.floors] = _BEARING_SHEAR, _STOREY_LEAN * structure.heights
+    lean = _LEAN_OF_ROOMS if run.world.furnished else _STOREY_LEAN
+    room[: structure.floors.start], room[structure.floors] = _BEARING_SHEAR, lean * structure.heights
     return room
 
 

@@ -2,10 +2,10 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import model_validator
+from pydantic import field_validator, model_validator
 
 from physics.building.plan import FLOOR_WIDTH, Plan
-from physics.errors import InputError
+from physics.errors import InputError, listing, suggestion
 from physics.parameters import Parameter, Table, advanced
 
 SLENDERNESS = 7.2  # the most that a sketched building's height may be, over its width
@@ -15,6 +15,9 @@ DEFAULT_PERIOD = 0.8  # s
 PERIODS = (0.02, 20.0)  # s
 PER_STOREY = ("masses", "stiffnesses", "strengths", "heights")
 
+ROOMS = ("none", "home", "office", "library", "hospital")
+ROOMS_PLAN = Plan(14.0, 9.0)  # of a building with rooms
+
 StoreyValues = tuple[float, ...] | None
 
 
@@ -23,7 +26,7 @@ def _per_storey(label: str, what: str, unit: str, valid: tuple[float, float], un
 
 
 def _side(label: str, axis: str) -> Parameter:
-    unset = f"{FLOOR_WIDTH:g} m, or more for a tower"
+    unset = f"{FLOOR_WIDTH:g} m, more for a tower, or 14 by 9 m with rooms"
     return advanced(label, f"The plan's side along {axis}.", "m", valid=(3, 100), slider=(4, 40), step=0.5, unset=unset)
 
 
@@ -51,6 +54,14 @@ class Building(Table):
         ),
     ] = 0.05
     storeys: Annotated[int, advanced("Storeys", "The number of storeys.", valid=(1, 60), slider=(1, 60), step=1)] = 1
+    rooms: Annotated[
+        str,
+        Parameter(
+            "Rooms",
+            f"Walls, a stair and furniture: {listing(ROOMS)}, or a plan's .toml file.",
+            offers=ROOMS,
+        ),
+    ] = "none"
     width: Annotated[float | None, _side("Width", "x")] = None
     depth: Annotated[float | None, _side("Depth", "y")] = None
     strength: Annotated[
@@ -103,6 +114,18 @@ class Building(Table):
         StoreyValues, _per_storey("Height", "Each storey's height", "m", (1, 20), f"{STOREY_HEIGHT} m each")
     ] = None
 
+    @field_validator("rooms", mode="before")
+    @classmethod
+    def _ours_or_a_file(cls, given: object) -> str:
+        word = str(given or "none").strip()
+        if word.lower() not in ROOMS and not word.lower().endswith(".toml"):
+            raise ValueError(f"is not known, and is no .toml file; {suggestion(word, ROOMS)}")
+        return word.lower() if word.lower() in ROOMS else word
+
+    @property
+    def has_rooms(self) -> bool:
+        return self.rooms != "none"
+
     @property
     def yields(self) -> bool:
         return self.strength is not None or self.strengths is not None
@@ -110,6 +133,8 @@ class Building(Table):
     @property
     def usual_plan(self) -> Plan:
         """Where neither the width nor the depth is given."""
+        if self.has_rooms:
+            return ROOMS_PLAN
         height = sum(self.heights or [STOREY_HEIGHT] * self.storeys)
         side = max(FLOOR_WIDTH, round(height / SLENDERNESS, 6))
         return Plan(side, side, sketched=True)

@@ -16,7 +16,7 @@ from physics.robots.rover.body import body_of
 from physics.robots.rover.parameters import Rover
 from physics.robots.rover.solver import driving_of, step_body, surfaces_of
 from physics.robots.rover.state import State
-from physics.run.simulate import simulate, simulate_on
+from physics.run.simulate import simulate_on, simulate_quietly
 from physics.run.trajectory import Trajectory
 from physics.scenario import Scenario, changed
 from physics.units import Floats
@@ -50,7 +50,7 @@ class Check:
 
 
 def run(**tables: Any) -> Trajectory:
-    return simulate(changed(Scenario(), tables))
+    return simulate_quietly(changed(Scenario(), tables))
 
 
 def run_on(dt: float, x: Floats, y: Floats | float = 0.0, z: Floats | float = 0.0, **tables: Any) -> Trajectory:

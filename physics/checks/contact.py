@@ -7,7 +7,7 @@ import numpy as np
 from physics.building.structure import GROUND
 from physics.checks.check import Check, threshold
 from physics.checks.rover import steady_slip
-from physics.contact.clock import STEP, STEPS_A_TICK
+from physics.contact.clock import FINE
 from physics.contact.wheels import Wheels
 from physics.robots.rover.parameters import Rover
 from physics.units import GRAVITY, Floats
@@ -24,7 +24,7 @@ def _history(rover: Rover | None, friction: float, accelerations: Floats, speed:
     block = Body("it", (flat,), mover=Mover.CONTACT, friction=friction)
     engine, poses = Engine(rover.bodies_in_contact("it", np.zeros(3), GROUND) if rover else [block]), []
     wheels = rover and Wheels(engine, "it", rover)
-    for tick in accelerations.reshape(-1, STEPS_A_TICK, 1, 3):
+    for tick in np.pad(accelerations, ((0, 0), (0, 2))).reshape(-1, FINE.steps_a_tick, 1, 5):
         if wheels:
             wheels.drive(speed, speed)
         engine.step(tick)
@@ -33,13 +33,16 @@ def _history(rover: Rover | None, friction: float, accelerations: Floats, speed:
 
 
 def _slip(rover: Rover | None) -> tuple[float, float]:
-    accelerations = np.outer(0.6 * np.sin(2 * np.pi * (np.arange(3000) + 0.5) * STEP), (GRAVITY, 0, 0))
+    accelerations = np.outer(0.6 * np.sin(2 * np.pi * (np.arange(3000) + 0.5) * FINE.step), (GRAVITY, 0, 0))
     return steady_slip(0.6), float(np.ptp(_history(rover, 0.3, accelerations)[-51:, 0]))
 
 
 def _on_a_slope(rover: Rover | None, slope_deg: float, seconds: float, speed: float = 0.0) -> Floats:
     """The ground accelerates so that gravity leans, smoothly over the first second."""
-    angle = np.radians(slope_deg) * np.sin(np.pi / 2 * np.minimum(np.arange(round(seconds / STEP)) * STEP, 1)) ** 2
+    angle = (
+        np.radians(slope_deg)
+        * np.sin(np.pi / 2 * np.minimum(np.arange(round(seconds / FINE.step)) * FINE.step, 1)) ** 2
+    )
     return _history(rover, 0.6, GRAVITY * np.column_stack([np.sin(angle), 0 * angle, np.cos(angle) - 1]), speed)
 
 

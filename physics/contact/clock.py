@@ -1,16 +1,34 @@
 """The contact engine's time: short steps, and ticks of several, at which poses are recorded and commands are given."""
 
 import math
+from dataclasses import dataclass
 
 import numpy as np
 
 from physics.errors import InputError
 from physics.units import Floats
 
-STEP = 0.002  # s
-STEPS_A_TICK = 10
-TICK = STEPS_A_TICK * STEP
+TICK = 0.02  # s
 _MOST_POSES = 12_000_000
+
+
+@dataclass(frozen=True)
+class Settings:
+    steps_a_tick: int
+    noslip: int  # rounds of the solver that stops friction from creeping
+
+    @property
+    def step(self) -> float:
+        return TICK / self.steps_a_tick
+
+    def step_middles(self, first_tick: int, ticks: int) -> Floats:
+        """(ticks, steps) s."""
+        steps = np.arange(first_tick * self.steps_a_tick, (first_tick + ticks) * self.steps_a_tick)
+        return ((steps + 0.5) * self.step).reshape(ticks, self.steps_a_tick)
+
+
+FINE = Settings(10, 10)  # for wheels on rubble
+INDOORS = Settings(5, 3)  # for furniture on level floors
 
 
 def tick_count(duration: float, loose: int) -> int:
@@ -18,13 +36,7 @@ def tick_count(duration: float, loose: int) -> int:
     ticks = max(math.ceil(duration / TICK - 1e-9), 1)
     if ticks * loose > _MOST_POSES:
         raise InputError(
-            f"{loose} loose pieces can be followed for {int(_MOST_POSES / loose * TICK):,} s at most; "
-            "lower duration or rubble.loose."
+            f"{loose} loose things can be followed for {int(_MOST_POSES / loose * TICK):,} s at most; "
+            "lower duration, or have fewer."
         )
     return ticks
-
-
-def step_middles(first_tick: int, ticks: int) -> Floats:
-    """(ticks, steps) s."""
-    steps = np.arange(first_tick * STEPS_A_TICK, (first_tick + ticks) * STEPS_A_TICK)
-    return ((steps + 0.5) * STEP).reshape(ticks, STEPS_A_TICK)

@@ -1,46 +1,80 @@
 """Bodies in contact, stepped by MuJoCo and addressed by name.
 
-The ground and the building stand still, and each loose body is pushed by its mass times its carrier's acceleration,
-the other way. That is exact for a floor that does not turn, and serves every floor in one model.
+The ground and the building stand still, and each loose body is pushed by its mass times the acceleration of its own
+spot, the other way. On a floor that turns at Ω, that is a + Ω′×r − Ω²r + 2Ω×v, with the torque I·Ω′. It leaves out only
+what the drift does to the geometry.
 """
 
 from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from physics.building.structure import GROUND
+from physics.contact.clock import FINE, Settings
 from physics.contact.model import model_of, mujoco
 from physics.errors import InputError
 from physics.units import Floats
-from physics.world.body import Body, Mover
+from physics.world.body import Body, Mover, carried_share
 
 _FASTEST = 200.0  # m/s or rad/s; past it, a run has blown up
 
 
 class Engine:
-    def __init__(self, bodies: Sequence[Body]) -> None:
-        self._model = model_of(bodies)
+    def __init__(self, bodies: Sequence[Body], level: float = 0.0, settings: Settings = FINE) -> None:
+        """Nothing can get below the height `level`."""
+        self._model = model_of(bodies, level, settings)
         self._data = mujoco.MjData(self._model)
+        mujoco.mj_kinematics(self._model, self._data)
         loose = [body for body in bodies if body.mover is Mover.CONTACT]
-        self.carriers = tuple(dict.fromkeys(body.carrier for body in loose))
-        self._carrier_of = np.zeros(self._model.nbody, dtype=np.int64)
+        slabs = {body.name: body.position[2] for body in bodies if body.mover is Mover.CARRIER}
+        self.carriers = tuple(dict.fromkeys([GROUND, *(body.carrier for body in loose)]))
+        self._carrier_of, self._heights = (
+            np.zeros(self._model.nbody, dtype=np.int64),
+            np.full(self._model.nbody, -np.inf),
+        )
         for body in loose:
-            self._carrier_of[self._model.body(body.name).id] = self.carriers.index(body.carrier)
+            index = self._model.body(body.name).id
+            self._carrier_of[index], self._heights[index] = (
+                self.carriers.index(body.carrier),
+                slabs.get(body.carrier, -np.inf),
+            )
+        self._may_fall = bool((self._heights > level).any())
+        self._places_before = self._data.xipos.copy()
 
-    def step(self, accelerations: Floats) -> None:
-        """One step for each row of the carriers' accelerations, (steps, carriers, 3) m/s²."""
-        model, data, applied = self._model, self._data, self._data.xfrc_applied[:, :3]
+    def step(self, shaking: Floats) -> None:
+        """One step for each row of `shaking`, (steps, carriers, 5), as `MovingFloor.at` gives it."""
+        model, data, applied = self._model, self._data, self._data.xfrc_applied
         try:
-            for forces in accelerations[:, self._carrier_of] * -model.body_mass[:, None]:
-                applied[:] = forces
+            for wrenches in self._inertial_wrenches(shaking):
+                applied[:] = wrenches
                 mujoco.mj_step(model, data)
             sound = not data.warning.number.any() and self.fastest < _FASTEST
         except mujoco.FatalError:
             sound = False
         if not sound:
             raise InputError(
-                "The rubble's simulation became unstable, so there is nothing true to show; "
-                "lower ground.pga or rubble.loose, or raise rubble.piece_size."
+                "The simulation of loose things became unstable, so there is nothing true to show; "
+                "lower ground.pga, or have fewer and larger things."
             )
+
+    def _inertial_wrenches(self, shaking: Floats) -> Floats:
+        """(steps, bodies, 6). Places and velocities are held over these few steps."""
+        model, places, felt = self._model, self._data.xipos, shaking[:, self._carrier_of]
+        if self._may_fall:
+            ground = shaking[:, :1]
+            felt = ground + carried_share(places[:, 2], self._heights)[:, None] * (felt - ground)
+        wrenches = np.zeros((*felt.shape[:2], 6))
+        wrenches[..., :3] = felt[..., :3]
+        if felt[..., 3:].any():
+            rate, spin_up, (x, y, _) = felt[..., 3], felt[..., 4], places.T
+            vx, vy, _ = (places - self._places_before).T / (len(shaking) * model.opt.timestep)
+            wrenches[..., 0] -= spin_up * y + rate**2 * x + 2 * rate * vy
+            wrenches[..., 1] += spin_up * x - rate**2 * y + 2 * rate * vx
+            axes = self._data.ximat.reshape(-1, 3, 3)
+            wrenches[..., 3:] = -spin_up[..., None] * np.einsum("bij,bj->bi", axes, model.body_inertia * axes[:, 2])
+            self._places_before = places.copy()
+        wrenches[..., :3] *= -model.body_mass[:, None]
+        return wrenches
 
     @property
     def fastest(self) -> float:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from physics.contact.clock import STEP
+from physics.contact.clock import Settings
 from physics.contact.installed import require_mujoco
 from physics.world.body import Body, Joint, Mover
 from physics.world.shapes import Box, Cylinder, Ellipsoid, Shape
@@ -16,21 +16,20 @@ require_mujoco()
 import mujoco  # noqa: E402 - it may be missing
 
 _MESH_NUMBERS = count()
-_HARD = [2 * STEP, 1]
 _SHAPES, _JOINTS = mujoco.mjtGeom, {"hinge": mujoco.mjtJoint.mjJNT_HINGE, "slide": mujoco.mjtJoint.mjJNT_SLIDE}
 
 
-def model_of(bodies: Sequence[Body]) -> Any:
+def model_of(bodies: Sequence[Body], level: float, settings: Settings) -> Any:
     """Parents come before their children. Bodies that have solvers of their own are left out."""
     mujoco.set_mju_user_warning(lambda _text: None)  # or it would write a log into the user's folder
     spec = mujoco.MjSpec()
     spec.compiler.degree = False
     option = spec.option
-    option.timestep, option.integrator = STEP, mujoco.mjtIntegrator.mjINT_IMPLICITFAST
-    option.cone, option.impratio, option.noslip_iterations = mujoco.mjtCone.mjCONE_ELLIPTIC, 10, 10
+    option.timestep, option.integrator = settings.step, mujoco.mjtIntegrator.mjINT_IMPLICITFAST
+    option.cone, option.impratio, option.noslip_iterations = mujoco.mjtCone.mjCONE_ELLIPTIC, 10, settings.noslip
     option.noslip_tolerance = 1e-12  # at its default, a braked robot creeps
     option.disableflags = mujoco.mjtDisableBit.mjDSBL_AUTORESET
-    spec.worldbody.add_geom(type=_SHAPES.mjGEOM_PLANE, size=[0, 0, 1])
+    spec.worldbody.add_geom(type=_SHAPES.mjGEOM_PLANE, size=[0, 0, 1], pos=[0, 0, level])
     made: dict[str | None, Any] = {None: spec.worldbody}
     for body in bodies:
         if body.mover is Mover.CONTACT:
@@ -43,6 +42,11 @@ def model_of(bodies: Sequence[Body]) -> Any:
     return spec.compile()
 
 
+def _hard(spec: Any) -> list[float]:
+    """The stiffest contact that its step can follow."""
+    return [2 * spec.option.timestep, 1]
+
+
 def _add_loose(spec: Any, parent: Any, body: Body) -> Any:
     own = parent.add_body(name=body.name, pos=body.position, quat=body.orientation)
     if body.parent is None:
@@ -53,7 +57,7 @@ def _add_loose(spec: Any, parent: Any, body: Body) -> Any:
         own.explicitinertial, own.mass = True, body.inertia.mass
         own.ipos, own.inertia = body.inertia.centre, body.inertia.moments
     # Of two surfaces, MuJoCo takes the friction of the one with the higher priority.
-    skin = {"priority": 2, "solref": [body.softness, 1]} if body.softness else {"priority": 1, "solref": _HARD}
+    skin = {"priority": 2, "solref": [body.softness, 1]} if body.softness else {"priority": 1, "solref": _hard(spec)}
     for shape in body.shapes:
         friction = [max(body.friction, 1e-5), 0, 0]
         own.add_geom(**_geometry(spec, shape), density=shape.material.density, friction=friction, **skin)
@@ -65,7 +69,7 @@ def _add_joint(spec: Any, body: Any, joint: Joint) -> None:
     body.add_joint(name=joint.name, type=_JOINTS[joint.kind], axis=joint.axis, armature=joint.armature, **limits)
     if joint.follows:
         link = spec.add_equality(type=mujoco.mjtEq.mjEQ_JOINT, name1=joint.name, name2=joint.follows[0])
-        link.data[:2], link.solref, link.solimp[:2] = (0, joint.follows[1]), _HARD, 0.999
+        link.data[:2], link.solref, link.solimp[:2] = (0, joint.follows[1]), _hard(spec), 0.999
     if joint.motor:
         motor = spec.add_actuator(
             name=joint.name, target=joint.name, trntype=mujoco.mjtTrn.mjTRN_JOINT, forcelimited=True

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from physics.contact.engine import Engine
 
 _SLIP_MEMORY = 0.3  # s
+_TREMBLING = 0.004  # m/s, below which tyres only flex
+_ROCKING, _TOPPLED = 2.0, 60.0  # degrees on a level floor
 _UNITS = {
     "left_wheels": "m",
     "right_wheels": "m",
@@ -40,8 +42,9 @@ class TrackRecorder:
         poses = np.tile(self._read().astype(np.float32), (ticks + 1, 1, 1))
         self.track = Track(tuple(names), np.arange(ticks + 1) * TICK, poses)
 
-    def note(self, tick: int) -> None:
-        self.track.poses[tick : tick + 2] = self._read()
+    def note(self, ticks: slice) -> None:
+        """Also of the tick after, so that the present can be looked up."""
+        self.track.poses[ticks.start : ticks.stop + 1] = self._read()
 
     def until(self, tick: int) -> Track:
         frames = slice(max(tick, 1) + 1)
@@ -55,7 +58,7 @@ class PathRecorder:
         self._home, self._wheelspin = first["pose"][:3], wheelspin
         self._rows = np.zeros((ticks + 1, 7 + len(_UNITS)))  # the robot's pose, and then the signals
         self._slid, self._slipping, self._filled = 0.0, 0.0, 0
-        self.note(0, first)
+        self.note(slice(0, 1), first)
         samples, row = len(floor.acceleration), self._rows[0]
         signals = {
             name: Signal(unit, np.full(samples, row[index])) for index, (name, unit) in enumerate(_UNITS.items(), 7)
@@ -67,20 +70,33 @@ class PathRecorder:
             floor.dt, position, orientation, np.zeros(samples, np.int8), signals, 0, 0, (0, 0), idle=idle
         )
 
-    def note(self, tick: int, seen: Mapping[str, Floats]) -> None:
+    def note(self, ticks: slice, seen: Mapping[str, Floats]) -> None:
         """Slip is read from speeds and smoothed, because a sliding contact in MuJoCo comes and goes."""
         pose, (left, right, rim_speed, lift) = seen["pose"], seen["wheels"]
         turn = matrices_of(pose[3:])
         forward, sideways, _ = seen["velocity"][:3] @ turn
         slip = math.hypot(rim_speed - forward, sideways)
+        slip = slip if slip > _TREMBLING else 0.0
         self._slid += slip * TICK
         self._slipping += (slip - self._slipping) * TICK / _SLIP_MEMORY
         lean = math.degrees(math.acos(min(turn[2, 2], 1))) / max(math.hypot(*turn[2, :2]), 1e-12)
-        signals = (left, right, self._slid, self._slipping, seen["to_go"], -lean * turn[2, 0], -lean * turn[2, 1], lift)
-        self._rows[tick] = *(pose[:3] - self._home), *pose[3:], *signals
+        signals = (
+            left,
+            right,
+            self._slid,
+            self._slipping,
+            seen.get("to_go", 0),
+            -lean * turn[2, 0],
+            -lean * turn[2, 1],
+            lift,
+        )
+        self._rows[ticks] = *(pose[:3] - self._home), *pose[3:], *signals
 
-    def fill(self, tick: int, lying_since: float) -> None:
-        """From ticks to samples. What lies ahead stays as the present is."""
+    def fill(self, tick: int, lying_since: float | None) -> None:
+        """From ticks to samples. What lies ahead stays as the present is.
+
+        On rubble a referee says since when it has lain. On a level floor, that is None, and its tilt tells.
+        """
         path, known = self.path, self._rows[: tick + 1]
         new = slice(self._filled, None)
         time = path.time[new]
@@ -90,7 +106,11 @@ class PathRecorder:
         for name, values in zip(_UNITS, rows.T[7:], strict=True):
             path.signals[name].values[new] = values
         path.contact[new] = path.values("slip_speed")[new] > self._wheelspin
-        path.contact[path.time > lying_since] = Contact.TOPPLED
+        if lying_since is None:
+            tilt = np.hypot(path.values("tilt_x"), path.values("tilt_y"))
+            path.contact[tilt > _ROCKING], path.contact[tilt > _TOPPLED] = Contact.ROCKING, Contact.TOPPLED
+        else:
+            path.contact[path.time > lying_since] = Contact.TOPPLED
         self._filled = max(min(int(tick * TICK / path.dt), len(path.contact)) - 1, 0)
 
     def until(self, time: float) -> BodyPath:

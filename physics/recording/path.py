@@ -87,7 +87,7 @@ class BodyPath:
         happened = {
             "fell": gravest == Contact.FALLEN,
             "toppled": gravest == Contact.TOPPLED,
-            "rocked": self.peak_tilt_deg > LEAST_ROCKING,
+            "rocked": gravest >= Contact.ROCKING and self.peak_tilt_deg > LEAST_ROCKING,
             "lifted": gravest == Contact.AIRBORNE,
             "slipped": self.slip_distance > 0 or (self.contact == Contact.SLIPPING).any(),
         }

@@ -15,11 +15,11 @@ from physics.recording.path import BodyPath, BodyState, Contact, Moment
 from physics.rotations import yawed
 from physics.units import Floats
 from physics.world.body import Mover
-from physics.world.world import DEVICES, FRAME, PEOPLE, ROBOTS, World
+from physics.world.world import DEVICES, FACADE, FRAME, PARTITIONS, PEOPLE, ROBOTS, World
 
 # Kinds of event: a word for what a robot does from then on, and how its mission ended; a route, and a surveyed terrain.
 DOING, OUTCOME, ROUTE, TERRAIN = "doing", "outcome", "route", "terrain"
-_NOT_UNDERFOOT = (FRAME, DEVICES, PEOPLE, ROBOTS)
+_NOT_UNDERFOOT = (FRAME, FACADE, PARTITIONS, DEVICES, PEOPLE, ROBOTS)
 
 
 @dataclass(frozen=True)
@@ -80,6 +80,10 @@ class Recording:
     results: dict[str, float] = field(default_factory=dict)  # single numbers, with their units in their names
     profiles: dict[str, Floats] = field(default_factory=dict)  # (2, points) m: heights along a line, at the end
     events: list[Event] = field(default_factory=list)  # in the order of their times
+    pending: list[str] = field(default_factory=list)  # bodies that the contact engine has yet to move
+    _sources: dict[Sequence[str], list[tuple[Track | None, list[int], list[int]]]] = field(
+        default_factory=dict, init=False
+    )
     _landings: dict[str, Landing] = field(default_factory=dict, init=False)
 
     @cached_property
@@ -102,12 +106,22 @@ class Recording:
 
     def poses(self, names: Sequence[str], time: float) -> Floats:
         """(bodies, 7), as if each one's carrier stood still."""
-        for track in self.tracks:
-            if track.names == names:
-                return track.at(time)
-        tracked = {name: pose for track in self.tracks for name, pose in zip(track.names, track.at(time), strict=True)}
-        poses = [tracked[name] if name in tracked else self._untracked(name, time) for name in names]
-        return np.reshape(poses, (-1, 7))
+        poses = np.empty((len(names), 7))
+        for track, own, theirs in self._sources_of(tuple(names)):
+            poses[own] = track.at(time)[theirs] if track else [self._untracked(names[index], time) for index in own]
+        return poses
+
+    def _sources_of(self, names: tuple[str, ...]) -> list[tuple[Track | None, list[int], list[int]]]:
+        """Each track that holds any of them, with their places among the names and in it. The rest are under None."""
+        if names not in self._sources:
+            places = {name: (track, index) for track in self.tracks for index, name in enumerate(track.names)}
+            sources: dict[Track | None, tuple[list[int], list[int]]] = {}
+            for own, name in enumerate(names):
+                track, theirs = places.get(name, (None, 0))
+                for indices, index in zip(sources.setdefault(track, ([], [])), (own, theirs), strict=True):
+                    indices.append(index)
+            self._sources[names] = [(track, *indices) for track, indices in sources.items()]
+        return self._sources[names]
 
     def _untracked(self, name: str, time: float) -> Floats:
         body = self.world.body(name)
@@ -131,7 +145,11 @@ class Recording:
 
     def prisms_on_the_ground(self, time: float) -> list[Floats]:
         """Whatever a robot may drive over, or land on."""
-        bodies = [own for own in self.world.bodies if own.carrier == GROUND and own.group not in _NOT_UNDERFOOT]
+        bodies = [
+            own
+            for own in self.world.bodies
+            if own.carrier == GROUND and own.group.partition(":")[0] not in _NOT_UNDERFOOT
+        ]
         poses = self.poses([body.name for body in bodies], time)
         return [rings for body, pose in zip(bodies, poses, strict=True) for rings in body.rings_at(pose)]
 

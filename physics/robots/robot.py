@@ -58,6 +58,7 @@ class Ability(Enum):
     """What a kind can do, beyond standing on a floor."""
 
     CLIMB = auto()  # stand on the fallen slab, and be measured against it
+    STAND_AMONG_THINGS = auto()  # meet walls and furniture, parked
     RESCUE = auto()  # drive among loose bodies
 
 
@@ -117,7 +118,7 @@ class Robot(Table):
         return Body(name, (hull,), home, mover=Mover.OWN_SOLVER, carrier=carrier, group=ROBOTS, friction=self.friction)
 
     def bodies_in_contact(self, name: str, home: Floats, carrier: str) -> tuple[Body, ...]:
-        """Of a kind that can rescue."""
+        """Of a kind that can stand among things."""
         raise NotImplementedError
 
     @property

@@ -5,13 +5,35 @@ from collections.abc import Iterator
 import numpy as np
 
 from physics.building.response import Response
-from physics.scenario import Scenario
+from physics.recording.recording import Recording
+from physics.run.blocks import any_meet, swept
+from physics.scenario import Scenario, meets_things
 
 # Twice the drift ratio at which even a ductile frame is badly damaged.
 BELIEVABLE_DRIFT = 0.1
 
 
-def cautions_on(scenario: Scenario, response: Response) -> Iterator[str]:
+def cautions_on(scenario: Scenario, recording: Recording) -> Iterator[str]:
+    yield from _on_the_drift(scenario, recording.response)
+    yield from _on_unfelt_meetings(scenario, recording)
+
+
+def _on_unfelt_meetings(scenario: Scenario, recording: Recording) -> Iterator[str]:
+    """Of robots that only their own solvers can move, on a floor with items."""
+    world = recording.world
+    for name, station in world.stations.items() if world.contents and not meets_things(scenario) else ():
+        path, robot = recording.paths[name], world.body(name)
+        way, things = (
+            swept(robot, np.hstack([path.position + robot.position, path.orientation])),
+            world.contents.get(station.floor, ()),
+        )
+        times = np.linspace(0, path.time[-1], 50)
+        for thing in (own for own in things if own.carrier == robot.carrier):
+            if any_meet([way], [swept(thing, np.vstack([recording.poses([thing.name], time) for time in times]))]):
+                yield f"A robot that cannot meet things passes where {thing.name} does; move either by its x and y."
+
+
+def _on_the_drift(scenario: Scenario, response: Response) -> Iterator[str]:
     building, structure = scenario.building, response.structure
     if building.yields and building.p_delta:
         return

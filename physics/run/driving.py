@@ -1,10 +1,13 @@
 """A controller at the wheel of a simulation."""
 
 import math
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
 
+from physics.building.structure import GROUND
+from physics.contact.floors import MovingFloor
 from physics.control.controller import Controller
 from physics.control.keys import Keys
 from physics.control.mission import within_reach
@@ -12,21 +15,32 @@ from physics.control.planner import Planner
 from physics.control.route import Terrain, survey
 from physics.progress import Progress, unwatched
 from physics.recording.recording import DOING, ROUTE, TERRAIN, Recording
-from physics.run.simulation import Simulation
+from physics.robots.rover.parameters import Rover
+from physics.run.simulation import Setup, Simulation
 from physics.run.trajectory import Trajectory
 from physics.scenario import Scenario, changed
+from physics.world.body import Body, Mover
 from physics.world.heights import heights_of
 from physics.world.survivor import SURVIVOR
 
+DRIVEN = "robot"  # the name of the robot that a mission sends
+
 
 class Drive:
-    """By the scenario's keys if it has any, and else by the planner. Without a mission, nobody drives."""
+    """By the scenario's keys if it has any, and else by the planner. Without a mission, nobody drives.
+
+    It moves every loose body that the recording has no track of yet. `live` can be watched meanwhile.
+    """
 
     def __init__(self, scenario: Scenario, recording: Recording) -> None:
-        self.simulation = Simulation(scenario, recording)
-        self._controller = _controller(self.simulation) if self.simulation.actions else None
-        self._doing = ""
+        mission, self.simulation = scenario.mission, Simulation(_setup(scenario, recording))
+        paths = recording.paths | ({DRIVEN: self.simulation.path} if mission.is_on else {})
+        tracks = [*recording.tracks, self.simulation.track]
+        self.live = Trajectory(scenario, replace(recording, paths=paths, tracks=tracks, events=self.simulation.events))
+        self._controller, self._doing = _controller(self.simulation, self.live) if mission.is_on else None, ""
         self._note_what_it_does()
+        if mission.is_on and mission.inputs is not None and mission.end is not None:
+            self.simulation.end_at(mission.end)
 
     @property
     def inputs(self) -> tuple[str, ...] | None:
@@ -40,11 +54,11 @@ class Drive:
     def advance(self, until: float = math.inf, progress: Progress = unwatched) -> None:
         simulation = self.simulation
         while not simulation.done and simulation.time < until:
-            action = self._controller(simulation.observe()) if self._controller and not simulation.outcome else ()
+            action = self._controller(simulation.observe()) if self._controller and not simulation.outcome else 0
             if action is None and self._controller:
                 simulation.conclude(self._controller.doing)
             self._note_what_it_does()
-            simulation.step(() if action is None else action)
+            simulation.step(0 if action is None else action)
             progress(*simulation.share_done)
         simulation.catch_up()
 
@@ -55,15 +69,45 @@ class Drive:
 
     def finish(self) -> Trajectory:
         """The run so far. Its scenario holds the keys that were pressed, and so gives the same run again."""
-        run = self.simulation.finish()
+        (track, paths), whole = self.simulation.finish(), self.live.recording
+        commands = {f"{DRIVEN} commands.{name}": own for name, own in self.simulation.actions_taken().items()}
+        recording = replace(
+            whole,
+            response=whole.response.until(len(paths[DRIVEN].contact)) if paths else whole.response,
+            paths=whole.paths | paths,
+            tracks=[*whole.tracks[:-1], track],
+            signals=whole.signals | commands,
+            events=list(whole.events),
+        )
+        run = Trajectory(self.live.scenario, recording)
         if self.inputs is None:
             return run
         called_off = {} if self.simulation.done else {"mission.end": round(self.simulation.time, 6)}
         return Trajectory(changed(run.scenario, {"mission.inputs": self.inputs, **called_off}), run.recording)
 
 
-def _controller(simulation: Simulation) -> Controller:
-    run = simulation.live
+def _unsolved(recording: Recording) -> list[Body]:
+    tracked = {name for track in recording.tracks for name in track.names}
+    return [body for body in recording.world.bodies if body.name not in tracked]
+
+
+def needs_the_engine(recording: Recording) -> bool:
+    return any(body.mover is Mover.CONTACT for body in _unsolved(recording))
+
+
+def _setup(scenario: Scenario, recording: Recording) -> Setup:
+    response, bodies = recording.response, _unsolved(recording)
+    carriers = {GROUND, *(body.carrier for body in bodies if body.mover is Mover.CONTACT)}
+    floors = {carrier: MovingFloor(response.motion(carrier), response.turning(carrier)) for carrier in carriers}
+    setup = Setup(bodies, floors, response.ground.duration)
+    if not scenario.mission.is_on:
+        return setup
+    assert isinstance(scenario.robot, Rover)
+    goal = np.asarray(recording.world.body(SURVIVOR).position)
+    return replace(setup, robot=(DRIVEN, scenario.robot), speed=scenario.mission.speed, goal=goal)
+
+
+def _controller(simulation: Simulation, run: Trajectory) -> Controller:
     mission, world = run.scenario.mission, run.world
 
     @cache

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from physics.building.response import Response
-from physics.building.structure import GROUND, floor_name
+from physics.building.structure import GROUND
 from physics.control.mission import start_and_goal
 from physics.progress import Progress
 from physics.recording.recording import Recording, Series, Track
@@ -19,11 +19,12 @@ from physics.rubble.heap import heap
 from physics.rubble.parameters import LANE, Rubble
 from physics.rubble.pieces import Pile
 from physics.rubble.slope import fallen_slab
+from physics.run.placing import interior_of
 from physics.scenario import Scenario, robot_floor
 from physics.units import Floats
 from physics.world import devices
 from physics.world.body import Body, Mover
-from physics.world.frame import Outline, frame
+from physics.world.frame import Outline
 from physics.world.survivor import RADIUS, survivor
 from physics.world.world import COLUMN, RUBBLE, Area, Station, World
 
@@ -42,7 +43,9 @@ def laid_out(scenario: Scenario, response: Response, progress: Progress, added: 
     layout = _Layout(scenario, response, progress)
     layout.add_rubble()
     layout.add_robots()
-    world = World((*layout.bodies, *added), layout.stations, layout.areas)
+    world = World(
+        (*layout.bodies, *added), layout.stations, layout.areas, scenario.furnished_floors, layout.interior.cautions
+    )
     return Recording(world, response, {}, layout.tracks, layout.signals, layout.results, layout.profiles)
 
 
@@ -50,9 +53,10 @@ class _Layout:
     def __init__(self, scenario: Scenario, response: Response, progress: Progress) -> None:
         self._scenario, self._response, self._progress = scenario, response, progress
         self._outline = outline = Outline.of(response.structure)
+        self.interior = interior_of(scenario, outline)
         attached = devices.attached(outline, response.structure)
         self.bodies = [
-            *frame(outline),
+            *self.interior.bodies,
             *devices.bearings(outline, scenario.isolator.kind),
             *(devices.braces(outline) if scenario.building.viscous_dampers else ()),
             *attached,
@@ -149,7 +153,10 @@ class _Layout:
             station = self.stations[name] = (
                 self._on_the_slope(robot) if robot.on_slope else self._on_a_floor(robot, place)
             )
-            self.bodies.append(robot.body(name, station.home, floor_name(station.floor)))
+            self.bodies.append(robot.body(name, station.home, self._carrier_of(station)))
+
+    def _carrier_of(self, station: Station) -> str:
+        return self._outline.carriers[station.floor] if station.floor or self._scenario.robot_is_indoors else GROUND
 
     def _on_the_slope(self, rover: Robot) -> Station:
         assert isinstance(rover, Rover)
@@ -161,8 +168,8 @@ class _Layout:
 
     def _on_a_floor(self, robot: Robot, place: tuple[float, float]) -> Station:
         floor, half = robot_floor(self._scenario), self._outline.half_width
-        spot = np.add(place, (robot.x, robot.y))
-        if floor:
+        spot = np.add(place, (robot.x, robot.y) if self._scenario.beside else self.interior.robot_spot)
+        if floor or self._scenario.robot_is_indoors:
             edges = np.outer((-1, 1), self._outline.plan.half_sides) - spot
             return Station(floor, np.append(spot, self._outline.elevations[floor]), edges)
         if not self._response.structure.isolated:

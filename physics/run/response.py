@@ -9,6 +9,7 @@ from physics.building.response import Response, respond, sample_step
 from physics.building.structure import Structure, assemble
 from physics.building.tuned_mass import TunedMass
 from physics.contact.clock import tick_count
+from physics.errors import InputError
 from physics.ground.samples import Shaking
 from physics.ground.soil import through_soil
 from physics.ground.synthetic import length_and_steps
@@ -17,6 +18,7 @@ from physics.robots.kinds import ride
 from physics.scenario import Scenario
 
 _WORTH_A_TRIAL = 1e6  # samples
+_MOST_FLOOR_SECONDS = 1600
 
 
 def _of_the_structure(scenario: Scenario) -> tuple[Building, Isolator, TunedMass]:
@@ -56,3 +58,8 @@ def _refuse_if_too_large(scenario: Scenario, structure: Structure, duration: flo
             ride(robot, replace(still(dt, 8), stands_for=round(duration / dt)))
     if scenario.rubble.kind == "pile" or scenario.mission.is_on:
         tick_count(duration, scenario.rubble.loose)
+    if scenario.building.has_rooms and duration * len(scenario.furnished_floors) > _MOST_FLOOR_SECONDS:
+        raise InputError(
+            f"{len(scenario.furnished_floors)} furnished floors can be followed for "
+            f"{_MOST_FLOOR_SECONDS // len(scenario.furnished_floors)} s at most; lower duration or contents.floors."
+        )

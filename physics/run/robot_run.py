@@ -1,11 +1,13 @@
 """One robot's part of a recording."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from physics.control.mission import UNDER_WAY
+from physics.motion import Motion
 from physics.recording.path import BodyPath, BodyState, Contact
 from physics.recording.recording import DOING, OUTCOME, Recording
 from physics.robots.footing import still
@@ -47,3 +49,11 @@ class RobotRun:
         path, samples = self.path, np.arange(len(self.path.contact))
         calm, last = ride(self.robot, still(path.dt, samples[-1])), np.count_nonzero(path.contact != Contact.FALLEN) - 1
         return np.hypot(*(path.position - calm.position)[:, :2].T)[np.minimum(samples, last)]
+
+
+def floor_under(recording: Recording, robots: Sequence[RobotRun]) -> Motion:
+    """The motion of the first one's own spot; without a robot, of the roof's middle."""
+    response = recording.response
+    for own in robots:
+        return response.motion(recording.world.body(own.name).carrier, own.station.home[:2])
+    return response.motion(response.structure.level_names[response.structure.roof])

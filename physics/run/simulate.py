@@ -4,7 +4,7 @@ import math
 import warnings
 
 from physics.building.response import Response, respond
-from physics.building.structure import floor_name
+from physics.building.structure import GROUND
 from physics.errors import InputWarning
 from physics.ground.samples import Shaking
 from physics.ground.shaking import shake
@@ -12,12 +12,11 @@ from physics.progress import Progress, unwatched, watcher, watching
 from physics.recording.recording import Recording
 from physics.robots.footing import Footing
 from physics.robots.kinds import ride
-from physics.robots.robot import Robot
 from physics.rubble.parameters import Rubble
-from physics.run.driving import Drive
+from physics.run.contents import move_contents
+from physics.run.driving import Drive, needs_the_engine
 from physics.run.layout import laid_out, robot_names
 from physics.run.response import refuse_early, response_to
-from physics.run.simulation import has_contacts
 from physics.run.trajectory import Trajectory
 from physics.scenario import Scenario
 from physics.storage import Loadable, load
@@ -37,24 +36,34 @@ def simulate(scenario: Loadable, *, progress: Progress | None = None) -> Traject
     return trajectory
 
 
-def simulate_quietly(scenario: Scenario, progress: Progress = unwatched) -> Trajectory:
-    """Leaves it to the caller to pass on the run's `cautions`."""
+def simulate_quietly(scenario: Scenario, progress: Progress = unwatched, *, patient: bool = True) -> Trajectory:
+    """Leaves it to the caller to pass on the run's `cautions`.
+
+    Unless `patient`, furniture that would take time stays where it starts, and the recording lists it as `pending`.
+    A robot among it is listed too, and has its exact solution meanwhile.
+    """
     with watching(progress) as report:
-        return simulate_on(_rock(scenario), scenario, report)
+        return simulate_on(_rock(scenario), scenario, report, patient)
 
 
-def simulate_on(rock: Shaking, scenario: Scenario, progress: Progress = unwatched) -> Trajectory:
+def simulate_on(rock: Shaking, scenario: Scenario, progress: Progress = unwatched, patient: bool = True) -> Trajectory:
     """Under any given shaking."""
-    return simulate_in(laid_out(scenario, response_to(rock, scenario), progress), scenario, progress)
+    return simulate_in(laid_out(scenario, response_to(rock, scenario), progress), scenario, progress, patient)
 
 
-def simulate_in(recording: Recording, scenario: Scenario, progress: Progress = unwatched) -> Trajectory:
+def simulate_in(
+    recording: Recording, scenario: Scenario, progress: Progress = unwatched, patient: bool = True
+) -> Trajectory:
     """Fills the recording of a world that has been laid out: by the exact solvers, and then by the contact engine."""
     for name, robot in robot_names(scenario).items():
         if recording.world.body(name).mover is Mover.OWN_SOLVER:
-            response = _response_for(robot, scenario, recording.response)
-            recording.paths[name] = ride(robot, _footing(recording.world.stations[name], scenario.rubble, response))
-    if not has_contacts(recording):
+            response = _sampled_for(robot.sample_step, scenario, recording.response)
+            recording.paths[name] = ride(
+                robot,
+                _footing(recording.world.stations[name], recording.world.body(name).carrier, scenario.rubble, response),
+            )
+    _move_the_contents(recording, scenario, progress, patient)
+    if not needs_the_engine(recording):
         return Trajectory(scenario, recording)
     drive = Drive(scenario, recording)
     drive.advance(progress=progress)
@@ -64,7 +73,14 @@ def simulate_in(recording: Recording, scenario: Scenario, progress: Progress = u
 def begin_drive(scenario: Scenario, progress: Progress = unwatched) -> Drive:
     """A rescue, to be stepped while it is watched."""
     with watching(progress) as report:
-        return Drive(scenario, laid_out(scenario, response_to(_rock(scenario), scenario), report))
+        recording = laid_out(scenario, response_to(_rock(scenario), scenario), report)
+        _move_the_contents(recording, scenario, report, True)
+        return Drive(scenario, recording)
+
+
+def _move_the_contents(recording: Recording, scenario: Scenario, progress: Progress, patient: bool) -> None:
+    if scenario.building.has_rooms or scenario.items:
+        move_contents(recording, scenario, _sampled_for(math.inf, scenario, recording.response), progress, patient)
 
 
 def _rock(scenario: Scenario) -> Shaking:
@@ -72,19 +88,19 @@ def _rock(scenario: Scenario) -> Shaking:
     return shake(scenario.ground, scenario.duration)
 
 
-def _response_for(robot: Robot, scenario: Scenario, shared: Response) -> Response:
-    """Each robot needs its floor's motion at a step of its own."""
-    if robot.sample_step == scenario.robot.sample_step:
+def _sampled_for(longest_step: float, scenario: Scenario, shared: Response) -> Response:
+    """Each solver needs its floor's motion at a step of its own."""
+    if longest_step == scenario.robot.sample_step:
         return shared
-    return respond(shared.rock, shared.surface, shared.structure, robot.sample_step)
+    return respond(shared.rock, shared.surface, shared.structure, longest_step)
 
 
-def _footing(station: Station, rubble: Rubble, response: Response) -> Footing:
-    carrier, (x, y, z) = floor_name(station.floor), station.home.tolist()
+def _footing(station: Station, carrier: str, rubble: Rubble, response: Response) -> Footing:
+    x, y, z = station.home.tolist()
     motion, drift = response.motion(carrier, (x, y)), response.drift(carrier, (x, y))
     if station.slope_deg is not None:
         return Footing(motion, drift, 0.0, rubble.half_width, math.radians(station.slope_deg), rubble.length)
-    if not station.floor:
+    if carrier == GROUND:
         return Footing(motion, drift, 0.0, math.inf)
     plan = response.structure.plan
     return Footing(motion, drift, z, plan.width / 2, start=(x, y), half_depth=plan.depth / 2)

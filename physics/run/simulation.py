@@ -1,68 +1,75 @@
-"""The one stepped simulation of bodies in contact. Whoever drives stands outside it: `observe`, `step`, `finish`."""
+"""The one stepped simulation of bodies in contact. Whoever drives stands outside it, and calls `observe` and `step`."""
 
 import math
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from physics.contact.clock import TICK, step_middles, tick_count
+from physics.contact.clock import FINE, TICK, Settings, tick_count
+from physics.contact.floors import MovingFloor
 from physics.contact.recorders import PathRecorder, TrackRecorder
 from physics.contact.wheels import Wheels
 from physics.control.controller import Action, Observation
 from physics.control.mission import AFTERMATH, TOPPLED, Referee
 from physics.control.traction import WHEELSPIN, TractionControl
-from physics.recording.recording import DOING, OUTCOME, Event, Recording, Series
+from physics.progress import Progress
+from physics.recording.path import BodyPath
+from physics.recording.recording import DOING, OUTCOME, Event, Series, Track
 from physics.robots.rover.parameters import Rover
-from physics.run.trajectory import Trajectory
-from physics.scenario import Scenario
-from physics.world.body import Mover
-from physics.world.survivor import SURVIVOR
+from physics.units import Floats
+from physics.world.body import Body, Mover
 from physics.world.world import ROBOTS
 
-DRIVEN = "robot"  # the name of the robot that a mission sends
 _TICKS_AT_ONCE = 250  # for which the floors' accelerations are looked up
+_AT_REST = 0.002  # m/s and rad/s
 
 
-def has_contacts(recording: Recording) -> bool:
-    return any(body.mover is Mover.CONTACT for body in recording.world.bodies)
+@dataclass(frozen=True, eq=False)
+class Setup:
+    """All that a simulation depends on."""
+
+    bodies: Sequence[Body]
+    floors: Mapping[str, MovingFloor]  # by carrier, the ground's among them
+    duration: float
+    level: float = 0.0  # m, below which nothing can get
+    settings: Settings = FINE
+    robot: tuple[str, Rover] | None = None  # the name and the keys of one among the bodies
+    speed: float = 0.0  # m/s, at which it is to be driven
+    goal: Floats | None = None  # where it is sent, if it has a mission
 
 
 class Simulation:
-    """It fills a recording tick by tick. `live` can be watched meanwhile, and holds good up to `time`."""
+    """`track`, `path` and `events` fill as it goes, and hold good up to `time` once it has caught up."""
 
-    def __init__(self, scenario: Scenario, recording: Recording) -> None:
+    def __init__(self, setup: Setup) -> None:
         from physics.contact.engine import Engine  # MuJoCo is slow to import
 
-        self._scenario, self._recording, world = scenario, recording, recording.world
-        loose = [body.name for body in world.bodies if body.mover is Mover.CONTACT and body.group != ROBOTS]
-        ticks = tick_count(recording.response.ground.duration, len(loose))
-        self._engine, self._tick, self._last_tick = Engine(world.bodies), 0, ticks
-        self._floors = [recording.response.motion(carrier) for carrier in self._engine.carriers]
-        self._loose = TrackRecorder(self._engine, loose, ticks)
-        recording.tracks.append(self._loose.track)
+        loose = [body.name for body in setup.bodies if body.mover is Mover.CONTACT and body.group != ROBOTS]
+        self._setup, self._tick, self._last_tick = setup, 0, tick_count(setup.duration, len(loose))
+        self._engine, self._shaking_from = Engine(setup.bodies, setup.level, setup.settings), -_TICKS_AT_ONCE
+        self._loose = TrackRecorder(self._engine, loose, self._last_tick)
+        self.track, self.events = self._loose.track, list[Event]()
         self.outcome: str | None = None
         self.actions: tuple[str, ...] = ()  # the names of an action's entries
-        if scenario.mission.is_on:
-            self._send(scenario, ticks)
-        self.live = Trajectory(scenario, recording)
+        if setup.robot:
+            self._take_on(*setup.robot)
 
-    def _send(self, scenario: Scenario, ticks: int) -> None:
-        rover, mission, world = scenario.robot, scenario.mission, self._recording.world
-        assert isinstance(rover, Rover)
-        self._wheels, self._traction = Wheels(self._engine, DRIVEN, rover), TractionControl(rover.track)
-        self._pose, self._velocity = self._engine.pose(DRIVEN), self._engine.velocity(DRIVEN)
-        self._referee = Referee(rover, np.asarray(world.body(SURVIVOR).position))
-        self.actions, self._taken = self._wheels.actions, np.zeros((ticks, len(self._wheels.actions)))
-        self._seen, floor = self._sense(), self._recording.response.motion(world.body(DRIVEN).carrier)
-        self._path = PathRecorder(rover, floor, ticks, min(mission.speed, WHEELSPIN) / 2, self._seen)
-        self._recording.paths[DRIVEN] = self._path.path
-        if mission.inputs is not None and mission.end is not None:
-            self._last_tick = min(ticks, round(mission.end / TICK))
+    def _take_on(self, name: str, rover: Rover) -> None:
+        setup, self._name = self._setup, name
+        self._wheels, self._traction = Wheels(self._engine, name, rover), TractionControl(rover.track)
+        self._pose, self._velocity = self._engine.pose(name), self._engine.velocity(name)
+        self._referee = None if setup.goal is None else Referee(rover, setup.goal)
+        self.actions, self._taken = self._wheels.actions, np.zeros((self._last_tick, len(self._wheels.actions)))
+        floor = setup.floors[next(body.carrier for body in setup.bodies if body.name == name)].motion
+        self._seen = self._sense()
+        self._path = PathRecorder(rover, floor, self._last_tick, max(min(setup.speed, WHEELSPIN) / 2, 0.01), self._seen)
+        self.path = self._path.path
 
     @property
     def time(self) -> float:
-        return min(self._tick * TICK, self._recording.response.ground.duration)
+        return min(self._tick * TICK, self._setup.duration)
 
     @property
     def done(self) -> bool:
@@ -75,59 +82,80 @@ class Simulation:
     def observe(self) -> Observation:
         return self._seen if self.actions else {"time": self.time}
 
-    def step(self, action: Action = ()) -> None:
-        """One tick, with an entry for each of `actions`. Once the mission has an outcome, the robot brakes."""
+    def step(self, action: Action = 0) -> None:
+        """One tick, with an entry for each of `actions`. Without one, or once its mission is over, the robot brakes."""
         if self.actions:
             self._taken[self._tick] = 0 if self.outcome else action
             self._wheels.drive(*self._traction.speeds(self._taken[self._tick], self._seen))
-        if self._tick % _TICKS_AT_ONCE == 0:
-            times = step_middles(self._tick, _TICKS_AT_ONCE)
-            self._shaking = np.stack([floor.acceleration_at(times) for floor in self._floors], axis=2)
-        self._engine.step(self._shaking[self._tick % _TICKS_AT_ONCE])
-        self._tick += 1
-        self._loose.note(self._tick)
+        if self._tick >= self._shaking_from + _TICKS_AT_ONCE:
+            times, self._shaking_from = self._setup.settings.step_middles(self._tick, _TICKS_AT_ONCE), self._tick
+            self._shaking = np.stack([self._setup.floors[own].at(times) for own in self._engine.carriers], axis=2)
+        self._engine.step(self._shaking[self._tick - self._shaking_from])
+        self._pass_to(self._tick + 1)
+        if (
+            self.actions
+            and self._referee
+            and not (self.outcome or self.done)
+            and (outcome := self._referee.outcome(self._seen))
+        ):
+            self.conclude(outcome)
+
+    def leave_to_itself(self, carrier: str, progress: Progress) -> None:
+        """To the end, on a level floor, with nobody driving. While all is calm and at rest, time is free."""
+        times = self._setup.settings.step_middles(0, self._last_tick)
+        stirring = np.append(
+            np.flatnonzero(self._setup.floors[carrier].stirs(self._setup.bodies, times).any(axis=1)), self._last_tick
+        )
+        while not self.done:
+            stirs_at = int(stirring[np.searchsorted(stirring, self._tick)])
+            if stirs_at > self._tick and self._engine.fastest < _AT_REST:
+                self._pass_to(stirs_at)
+            else:
+                self.step()
+            progress(*self.share_done)
+
+    def _pass_to(self, tick: int) -> None:
+        ticks, self._tick = slice(self._tick + 1, tick + 1), tick
+        self._loose.note(ticks)
         if self.actions:
             self._seen = self._sense()
-            self._path.note(self._tick, self._seen)
-            if not (self.outcome or self.done) and (outcome := self._referee.outcome(self._seen)):
-                self.conclude(outcome)
+            self._path.note(ticks, self._seen)
 
     def _sense(self) -> dict[str, Any]:
         pose = self._pose.copy()
-        return {
+        seen = {
             "time": round(self._tick * TICK, 2),
             "pose": pose,
             "velocity": self._velocity.copy(),
             "wheels": self._wheels.sense(),
-            "to_go": self._referee.to_go(pose),
         }
+        return seen | ({"to_go": self._referee.to_go(pose)} if self._referee else {})
 
     def note(self, kind: str, value: object) -> None:
-        """Records an event of the driven robot, at the present time."""
-        self._recording.events.append(Event(self._seen["time"], DRIVEN, kind, value))
+        """Records an event of the robot, at the present time."""
+        self.events.append(Event(self._seen["time"], self._name, kind, value))
+
+    def end_at(self, time: float) -> None:
+        self._last_tick = min(self._last_tick, round(time / TICK))
 
     def conclude(self, outcome: str) -> None:
-        self.outcome, self._last_tick = outcome, min(self._last_tick, self._tick + round(AFTERMATH / TICK))
+        self.outcome = outcome
+        self.end_at(self._tick * TICK + AFTERMATH)
         self.note(DOING, outcome)
         self.note(OUTCOME, outcome)
 
     def catch_up(self) -> None:
-        """Brings `live` up to the present."""
-        if self.actions:
+        """Brings `path` up to the present."""
+        if self.actions and self._referee:
             self._path.fill(self._tick, self._referee.upright_at if self.outcome == TOPPLED else math.inf)
+        elif self.actions:
+            self._path.fill(self._tick, None)
 
-    def finish(self) -> Trajectory:
-        """The run so far. Stepping may go on afterwards, and leaves it as it is."""
+    def finish(self) -> tuple[Track, dict[str, BodyPath]]:
+        """What has happened so far. Stepping may go on afterwards, and leaves it as it is."""
         self.catch_up()
-        whole = self._recording
-        tracks = [self._loose.until(self._tick) if own is self._loose.track else own for own in whole.tracks]
-        recording = replace(whole, tracks=tracks, events=list(whole.events))
-        if self.actions:
-            path, times = self._path.until(self.time), np.arange(max(self._tick, 1)) * TICK
-            taken = zip(self.actions, self._taken[: len(times)].T, strict=True)
-            signals = {f"{DRIVEN} commands.{name}": Series("m_s", times, values) for name, values in taken}
-            response = whole.response.until(len(path.contact))
-            recording = replace(
-                recording, response=response, paths=whole.paths | {DRIVEN: path}, signals=whole.signals | signals
-            )
-        return Trajectory(self._scenario, recording)
+        return self._loose.until(self._tick), {self._name: self._path.until(self.time)} if self.actions else {}
+
+    def actions_taken(self) -> dict[str, Series]:
+        times = np.arange(max(self._tick, 1)) * TICK
+        return {name: Series("m_s", times, self._taken[: len(times), index]) for index, name in enumerate(self.actions)}

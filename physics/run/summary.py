@@ -1,5 +1,6 @@
 """A run in a few numbers."""
 
+from collections import Counter
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass, field
@@ -7,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from physics.building.structure import floor_name
 from physics.control.mission import REACHED
 from physics.recording.path import BodyPath
 from physics.recording.recording import OUTCOME, Recording
 from physics.robots.rover.climbing import climb, climb_outcome, shaken, way_gained
 from physics.robots.rover.parameters import Rover
-from physics.run.robot_run import RobotRun
-from physics.scenario import Scenario, robot_floor
+from physics.run.outcomes import outcomes_in
+from physics.run.robot_run import RobotRun, floor_under
+from physics.scenario import Scenario
 from physics.units import GRAVITY
 from physics.world.world import COLUMN, RUBBLE
 
@@ -67,6 +68,10 @@ class Summary:
     mode_shapes: tuple[tuple[float, ...], ...]
     energy_j: dict[str, float]
     accelerations: str = "absolute"
+    items: tuple[dict[str, Any], ...] | None = ()
+    items_toppled: int | None = 0
+    items_slid: int | None = 0
+    items_fell: int | None = 0
 
 
 def summarise(scenario: Scenario, recording: Recording, robots: Sequence[RobotRun]) -> Summary:
@@ -74,17 +79,23 @@ def summarise(scenario: Scenario, recording: Recording, robots: Sequence[RobotRu
     response = recording.response
     fields: dict[str, Any] = {name: copy(value) for name, value in response.summary_fields.items()}
     fields["outcome"] = "stood"
-    spot = robots[0].station.home[:2] if robots else (0.0, 0.0)
-    floor = response.motion(floor_name(robot_floor(scenario)), spot)
-    fields["peak_floor_acceleration_g"] = floor.horizontal_peak / GRAVITY
+    fields["peak_floor_acceleration_g"] = floor_under(recording, robots).horizontal_peak / GRAVITY
     for own in robots:
         fields |= _of_a_robot(own)
         fields |= _of_a_rover(own.robot, own.path, scenario, recording) if isinstance(own.robot, Rover) else {}
         fields |= _of_a_mission(own) if scenario.mission.is_on else {}
-    fields |= _of_the_rubble(scenario, recording)
+    fields |= _of_the_rubble(scenario, recording) | _of_the_contents(recording)
     if response.sway.collapsed:
         fields["outcome"] = "collapsed"
     return Summary(**fields)
+
+
+def _of_the_contents(recording: Recording) -> dict[str, Any]:
+    if recording.pending:
+        return dict.fromkeys(("items", "items_toppled", "items_slid", "items_fell"))
+    items = tuple(outcomes_in(recording)) if recording.world.contents else ()
+    counts = Counter(item["outcome"] for item in items)
+    return {"items": items, **{f"items_{outcome}": counts[outcome] for outcome in ("toppled", "slid", "fell")}}
 
 
 def _of_a_robot(own: RobotRun) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from physics.building.response import Response
-from physics.building.structure import Structure, floor_name
+from physics.building.structure import Structure
 from physics.building.sway import Sway
 from physics.motion import Motion
 from physics.recording.path import BodyPath
@@ -15,9 +15,9 @@ from physics.robots.rover.climbing import Climb, climb
 from physics.robots.rover.parameters import Rover
 from physics.run.cautions import cautions_on
 from physics.run.layout import robot_names
-from physics.run.robot_run import RobotRun
+from physics.run.robot_run import RobotRun, floor_under
 from physics.run.summary import Summary, summarise
-from physics.scenario import Scenario, robot_floor
+from physics.scenario import Scenario
 from physics.units import GRAVITY, Floats
 from physics.world.world import World
 
@@ -67,7 +67,7 @@ class Trajectory:
     @cached_property
     def cautions(self) -> tuple[str, ...]:
         """What the user should look at, a sentence each."""
-        return (*self.response.rock.cautions, *cautions_on(self.scenario, self.response))
+        return (*self.response.rock.cautions, *self.world.cautions, *cautions_on(self.scenario, self.recording))
 
     @property
     def world(self) -> World:
@@ -102,8 +102,7 @@ class Trajectory:
     @property
     def floor(self) -> Motion:
         """Of the first robot's spot on its floor; without a robot, of the roof's middle."""
-        spot = self.robots[0].station.home[:2] if self.robots else (0.0, 0.0)
-        return self.response.motion(floor_name(robot_floor(self.scenario)), spot)
+        return floor_under(self.recording, self.robots[:1])
 
     @property
     def rover(self) -> Rover:

@@ -80,6 +80,12 @@ class Body:
     parent: str | None = None
     joints: tuple[Joint, ...] = ()  # to its parent
     span: Span | None = None
+    detail: tuple[Shape, ...] = ()  # finer shapes within those that collide, which are drawn in their place
+    kind: str = ""  # of a piece of furniture
+
+    @property
+    def drawn(self) -> tuple[Shape, ...]:
+        return self.detail or self.shapes
 
     @property
     def pose(self) -> Floats:
@@ -94,3 +100,8 @@ class Body:
         """Its shapes' corners, with the body at that pose."""
         turn = matrices_of(pose[3:])
         return [shape.rings @ turn.T + pose[:3] for shape in self.shapes]
+
+
+def carried_share(heights: Floats, floor_heights: Floats) -> Floats:
+    """How far a loose body still goes with its floor. One that has fallen off the edge goes with the ground."""
+    return np.clip(heights - floor_heights + 1.5, 0, 1)

@@ -22,6 +22,15 @@ FRAME, DEVICES, SLOPE, RUBBLE, COLUMN, PEOPLE, ROBOTS = (
     "people",
     "robots",
 )
+PARTITIONS, FACADE, CONTENTS = "partitions", "facade", "contents"
+
+
+def facade_group(side: str) -> str:
+    return f"{FACADE}: {side}"
+
+
+def contents_group(floor: int) -> str:
+    return f"{CONTENTS}: floor {floor}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +63,14 @@ class World:
     bodies: tuple[Body, ...]
     stations: Mapping[str, Station] = field(default_factory=dict)  # by each robot's name
     areas: Mapping[str, Area] = field(default_factory=dict)  # building and yard; and slope, rubble or lane, if any
+    furnished: tuple[int, ...] = ()  # the floors that have rooms
+    cautions: tuple[str, ...] = ()  # on what could not be placed as it was asked for
+
+    @cached_property
+    def contents(self) -> dict[int, tuple[Body, ...]]:
+        """The furniture and the items of each floor that has any."""
+        groups = self.groups.items()
+        return {int(name.split()[-1]): bodies for name, bodies in groups if name.startswith(CONTENTS)}
 
     @cached_property
     def groups(self) -> dict[str, tuple[Body, ...]]:

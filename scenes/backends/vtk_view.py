@@ -43,6 +43,13 @@ class VtkView:
         return width, height
 
     @property
+    def eye(self) -> Floats:
+        """Where its camera stands. That of a parallel projection is very far off."""
+        camera = self.renderer.GetActiveCamera()
+        away = 1e6 if camera.GetParallelProjection() else 0.0
+        return np.array(camera.GetPosition()) - away * np.array(camera.GetDirectionOfProjection())
+
+    @property
     def outlook(self) -> object:
         """It changes when the view is resized, or its camera is moved."""
         return self.size, self.renderer.GetActiveCamera().GetMTime()

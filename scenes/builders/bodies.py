@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from physics.building.structure import GROUND
 from physics.rotations import matrices_of
 from physics.units import Floats
-from physics.world.body import Body, Mover
+from physics.world.body import Body, Mover, carried_share
 from scenes.builders.builder import Builder, keep_out_of_the_closeup
 from scenes.builders.looks import LOOKS, PLAIN
 from scenes.geometry.graph import Node, Order, Parts, Shadow, Skin, matrices_from, moved_by_parts
@@ -57,12 +58,19 @@ class Bodies(Builder):
         self.loose_bodies = [body for body in bodies if self.is_loose(body)]
         self._loose_names = tuple(body.name for body in self.loose_bodies)
         self._loose_joints = [carriers.index(body.carrier) for body in self.loose_bodies]
+        floors = dict(zip(self.viewing.outline.carriers, self.viewing.outline.elevations, strict=True))
+        self._loose_floors = np.array(
+            [
+                floors[own.carrier] if own.mover is Mover.CONTACT and own.carrier != GROUND else -np.inf
+                for own in self.loose_bodies
+            ]
+        )
         self.fixed_body_of = self._load(self.fixed, self.fixed_bodies)
         self.loose_body_of = self._load(self.loose, self.loose_bodies)
 
     def _load(self, node: Node, bodies: Sequence[Body]) -> Indices:
         made = tessellated(bodies, column_rows(self.viewing))
-        looks = [LOOKS.get(shape.material, PLAIN) for body in bodies for shape in body.shapes]
+        looks = [LOOKS.get(shape.material, PLAIN) for body in bodies for shape in body.drawn]
         kinds = list(dict.fromkeys(looks)) or [PLAIN]
         kind_of = np.array([kinds.index(look) for look in looks], dtype=np.int64)
         shades = np.where([look.mottled for look in looks], np.random.RandomState(3).uniform(0.84, 1.08, len(looks)), 1)
@@ -94,7 +102,9 @@ class Bodies(Builder):
 
     def loose_matrices(self, pose: Pose) -> Floats:
         poses = self.viewing.run.recording.poses(self._loose_names, pose.instant.time)
-        return pose.carrier_matrices[self._loose_joints] @ matrices_from(matrices_of(poses[:, 3:]), poses[:, :3])
+        carriers = pose.carrier_matrices[self._loose_joints]
+        carriers += (1 - carried_share(poses[:, 2], self._loose_floors))[:, None, None] * (np.eye(4) - carriers)
+        return carriers @ matrices_from(matrices_of(poses[:, 3:]), poses[:, :3])
 
     def show(self, pose: Pose) -> None:
         self.fixed.bend(pose.carrier_matrices)

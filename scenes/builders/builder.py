@@ -5,6 +5,7 @@ from collections.abc import Hashable
 
 from PIL import Image
 
+from physics.units import Floats
 from scenes.geometry.graph import Node, Shadow
 from scenes.text.labels import Label
 from scenes.viewing import Pose, Viewing
@@ -35,6 +36,9 @@ class Builder(ABC):
 
     @abstractmethod
     def show(self, pose: Pose) -> None: ...
+
+    def look_from(self, eye: Floats) -> None:  # noqa: B027 - most things look the same from anywhere
+        """After `show`, and whenever the camera moves."""
 
     def labels(self, pose: Pose) -> list[Label]:
         return []

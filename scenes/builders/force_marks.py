@@ -46,7 +46,8 @@ class ForceMarks(Builder):
 
     def show(self, pose: Pose) -> None:
         viewing, layers = self.viewing, self.viewing.view.layers
-        if viewing.view.camera == "eye" and pose.perspective > 0.5:
+        in_contact = "load" not in pose.robots[0].state.signals  # among things, more than the floor pushes it
+        if in_contact or (viewing.view.camera == "eye" and pose.perspective > 0.5):
             return self.hide()
         standing = pose.robots[0].state.contact < Contact.TOPPLED
         self._show_plumb(pose, layers.plumb, standing)

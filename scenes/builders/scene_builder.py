@@ -5,7 +5,8 @@ from functools import partial
 
 from PIL import Image
 
-from physics.world.world import COLUMN, DEVICES, FRAME, PEOPLE, ROBOTS, RUBBLE, SLOPE
+from physics.units import Floats
+from physics.world.world import COLUMN, CONTENTS, DEVICES, FACADE, FRAME, PARTITIONS, PEOPLE, ROBOTS, RUBBLE, SLOPE
 from scenes.builders.bodies import Bodies
 from scenes.builders.builder import Builder
 from scenes.builders.building import Devices, Frame
@@ -17,6 +18,7 @@ from scenes.builders.landscape import Landscape
 from scenes.builders.line_up import LineUp
 from scenes.builders.people import People
 from scenes.builders.robots import Robots
+from scenes.builders.rooms import Contents, Facade, Walls
 from scenes.builders.route import RouteMarks
 from scenes.builders.rubble import Column, Pile
 from scenes.builders.slope import Slope
@@ -48,7 +50,13 @@ BUILDERS: dict[str, Callable[[], Builder]] = {
     "yard": Yard,
     "ghost": Ghost,
 }
+# Of the groups whose names begin so.
+_FAMILIES: dict[str, Callable[[str], Builder]] = {FACADE: Facade, PARTITIONS: Walls, CONTENTS: Contents}
 _ALWAYS = ("drift", "earth", "landscape", "yard")
+
+
+def _builder_of(name: str) -> Builder:
+    return BUILDERS[name]() if name in BUILDERS else _FAMILIES.get(name.partition(":")[0], Bodies)(name)
 
 
 class SceneBuilder:
@@ -61,7 +69,7 @@ class SceneBuilder:
         ghost = {"ghost": pinned} if pinned and not viewing.view.mode_shape else {}
         wanted = dict.fromkeys((*_ALWAYS, *viewing.world.groups, *viewing.marks), viewing) | ghost
         self.builders = {
-            name: self.builders.get(name) or BUILDERS.get(name, partial(Bodies, name))()
+            name: self.builders.get(name) or _builder_of(name)
             for name in dict.fromkeys([*BUILDERS, *wanted])
             if name in wanted
         }
@@ -79,6 +87,10 @@ class SceneBuilder:
             landscape.hide()
         for item in () if scenery else landscape.scenery:
             item.hide()
+
+    def look_from(self, eye: Floats) -> None:
+        for builder in self.builders.values():
+            builder.look_from(eye)
 
     def labels(self, pose: Pose, with_status: bool, from_afar: bool) -> list[Label]:
         """A near camera would show the other labels through the floor."""

@@ -152,10 +152,10 @@ def matrices_from(turns: Floats, places: Floats) -> Floats:
 
 
 class Shadow:
-    """A node, flattened along the sun's rays onto a plane. Of a `closed` one, the sunlit faces alone are needed."""
+    """A node, flattened along the light's rays onto a plane. Of a `closed` one, the sunlit faces alone are needed."""
 
-    def __init__(self, caster: Node, order: Order, *, closed: bool = True) -> None:
-        self.caster, self.order, self.closed = caster, order, closed
+    def __init__(self, caster: Node, order: Order, *, closed: bool = True, light: Floats = SUN) -> None:
+        self.caster, self.order, self.closed, self._light = caster, order, closed, light
         self.in_closeup = True
         self.visible = False
 
@@ -167,7 +167,9 @@ class Shadow:
         if self.visible:
             plane = np.array([-rise, 0, 1, -height])
             # Not quite flat, so that it can still be inverted.
-            flatten = np.eye(4) - (1 - 1e-5) * np.outer(np.append(SUN, 0), plane) / max(SUN @ plane[:3], 0.05)
+            flatten = np.eye(4) - (1 - 1e-5) * np.outer(np.append(self._light, 0), plane) / max(
+                self._light @ plane[:3], 0.05
+            )
             self.matrix, self.colour = flatten @ self.caster.matrix, rgb(surface) * (1 + (SHADE - 1) * perspective)
 
     def hide(self) -> None:

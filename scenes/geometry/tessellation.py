@@ -24,9 +24,9 @@ class Tessellation:
 
 
 def tessellated(bodies: Sequence[Body], rows: int) -> Tessellation:
-    """A box that spans two floors gets so many rows of points, so that it can bend."""
-    shapes = [(shape, body.span is not None) for body in bodies for shape in body.shapes]
-    owners = np.repeat(np.arange(len(bodies)), [len(body.shapes) for body in bodies])
+    """A box that is clamped between two floors gets so many rows of points, so that it can bend."""
+    shapes = [(shape, bool(body.span and body.span.curve == "clamped")) for body in bodies for shape in body.drawn]
+    owners = np.repeat(np.arange(len(bodies)), [len(body.drawn) for body in bodies])
     pieces = list(_pieces(shapes, rows))
     shape_of = np.concatenate([np.zeros(0, np.int64), *(own for _, own in pieces)])
     return Tessellation(mesh.join(piece for piece, _ in pieces), owners[shape_of], shape_of)

@@ -1,5 +1,7 @@
 """A run's summary in words, for the terminal, the window and lessons."""
 
+from collections import Counter
+
 from physics.run.trajectory import Trajectory
 from physics.world.body import Mover
 from physics.world.world import RUBBLE
@@ -8,11 +10,12 @@ from scenes.subjects.table import lead_presenter
 from scenes.text import words
 
 Rows = dict[str, str]
+_MOST_LISTED = 8
 
 
 def findings(run: Trajectory) -> Rows:
     """By label. Each part gives the rows that it has anything to say in."""
-    parts = (_of_the_shaking, _of_the_robot, _of_the_rubble, _of_the_line_up, _of_the_building)
+    parts = (_of_the_shaking, _of_the_contents, _of_the_robot, _of_the_rubble, _of_the_line_up, _of_the_building)
     return {label: text for part in parts for label, text in part(run).items()}
 
 
@@ -24,6 +27,21 @@ def _of_the_shaking(run: Trajectory) -> Rows:
         "Floor's absolute peak": words.in_g(summary.peak_floor_acceleration_g),
         "Peak roof drift": words.length(summary.peak_roof_drift_m),
     }
+
+
+def _of_the_contents(run: Trajectory) -> Rows:
+    items, own = run.summary.items, [item.name for item in run.scenario.items]
+    if items is None:
+        return {"Contents": "being worked out"}
+    rows = {}
+    for floor in reversed(run.world.furnished):
+        counts = Counter(item["outcome"] for item in items if item["floor"] == floor)
+        moved = [f"{counts[outcome]} {outcome}" for outcome in ("toppled", "fell", "slid") if counts[outcome]]
+        rows[f"Floor {floor}, {counts.total()} things"] = ", ".join(moved) or "all in place"
+    for item in (item for item in items if item["name"] in own[:_MOST_LISTED]):
+        how_far = {"slid": words.length(item["peak_slip_m"]), "rocked": f"{item['peak_tilt_deg']:.1f}°"}
+        rows[f"Item: {item['name']}"] = f"{item['outcome']} {how_far.get(item['outcome'], '')}".strip()
+    return rows | ({"Other items": f"{len(own) - _MOST_LISTED}, in the summary"} if own[_MOST_LISTED:] else {})
 
 
 def _of_the_robot(run: Trajectory) -> Rows:

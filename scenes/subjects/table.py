@@ -102,12 +102,19 @@ COLUMN = replace(
     map_keys=lambda _: ("rubble.",),
     has_status=False,
 )
+ROOMS = replace(
+    BUILDING,
+    view=lambda _: _view(("drift", "drift-profile"), "overview"),
+    telling_moment=lambda run: run.duration,
+    measure=lambda _: "items_toppled",
+)
 # The first that fits.
 _SUBJECTS: tuple[tuple[Callable[[Scenario], object], Subject], ...] = (
     (lambda scenario: scenario.mission.is_on and scenario.mission.inputs is not None, replace(RESCUE, follow="behind")),
     (lambda scenario: scenario.mission.is_on, RESCUE),
     (lambda scenario: scenario.beside, LINE_UP),
     (lambda scenario: scenario.rubble.kind == "column", COLUMN),
+    (lambda scenario: scenario.building.has_rooms and (scenario.robot_is_indoors or not scenario.robots), ROOMS),
     (lambda scenario: not scenario.robots, BUILDING),
     (lambda scenario: scenario.rubble.kind == "pile", replace(ROBOT, map_keys=RESCUE.map_keys)),
 )

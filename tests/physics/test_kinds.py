@@ -29,7 +29,7 @@ OTHERS = list(KINDS)[1:]
 
 
 def test_every_kind_is_in_every_table():
-    assert list(KINDS) == list(get_args(KindName)) == list(PRESENTERS)
+    assert [*KINDS, "none"] == list(get_args(KindName)) == [*PRESENTERS, "none"]
     assert [physics.load(kind).robot.kind for kind in OTHERS] == OTHERS
     checks = Counter(check.subject for check in CHECKS if not check.slow)
     assert min(checks[kind] for kind in KINDS) >= 2
@@ -38,9 +38,9 @@ def test_every_kind_is_in_every_table():
 @pytest.mark.parametrize("kind", OTHERS)
 def test_an_earthquake_throws_each_kind_off_its_still_course_and_the_summary_keeps_its_shape(kind):
     shaken = run(kind, duration=1.5, ground={"kind": "random", "pga": 1.5}, robot={"floor": 0})
-    assert shaken.off_course[0] == 0 and shaken.off_course.max() > 1e-4
+    assert shaken.robots[0].off_course[0] == 0 and shaken.robots[0].off_course.max() > 1e-4
     assert vars(shaken.summary).keys() == vars(preset_run("resonant").summary).keys()
-    assert not run(kind, duration=0.3, ground={"pga": 0}).off_course.any()
+    assert not run(kind, duration=0.3, ground={"pga": 0}).robots[0].off_course.any()
 
 
 def test_a_key_of_another_kind_is_refused_with_that_kinds_name():

@@ -131,7 +131,7 @@ def test_what_cannot_run_is_refused_at_once(changes, cure):
 def test_an_unstable_run_is_reported(tmp_path):
     engine = engine_of(heap(Rubble(kind="pile", loose=2)))
     with pytest.raises(physics.InputError, match="unstable"):
-        engine.step(np.full((5, 1, 3), 1e12))
+        engine.step(np.full((5, 1, 5), 1e12))
     assert not list(tmp_path.iterdir())
 
 

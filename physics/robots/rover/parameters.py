@@ -16,7 +16,7 @@ from physics.world.body import Body
 
 
 class Rover(Robot):
-    abilities: ClassVar = frozenset({Ability.CLIMB, Ability.RESCUE})
+    abilities: ClassVar = frozenset(Ability)
     in_contact: ClassVar = {
         "place": "floor",
         "rocking": True,
@@ -100,12 +100,14 @@ class Rover(Robot):
         float,
         Parameter(
             "Mass",
-            "Without the mast. It matters only beside a mast, or on loose rubble.",
+            "Without the mast. It matters only beside a mast, or among loose things.",
             "kg",
             valid=(0.1, 5000),
             slider=(2, 100),
             advanced=True,
-            within=lambda scenario: scenario.robot.mast.length > 0 or scenario.mission.is_on,
+            within=lambda scenario: (
+                scenario.robot.mast.length > 0 or scenario.mission.is_on or scenario.robot_has_company
+            ),
         ),
     ] = 20.0
     drive: Drive = Field(default_factory=Drive)

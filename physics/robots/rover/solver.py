@@ -173,7 +173,7 @@ def _go_on_as_body(path: _Ride, first: int, rover: Rover, footing: Footing) -> N
 
     turns = matrices_of(history[:, columns.ORIENTATION : columns.TRAVELLED])
     position = history[:, columns.CENTRE : columns.ORIENTATION] - height * turns[:, :, 2]
-    slip = _untilted(position @ surface, surface.T @ turns, body.points[:4] * (1, 1, 0))
+    slip = untilted(position @ surface, surface.T @ turns, body.points[:4] * (1, 1, 0))
     load = history[:, columns.FORCE + 2]
     tilt = _tilt(turns[:, :, 2], surfaces.planes[:, :3]) * (history[:, columns.WHEELS_DOWN, None] < 3)
     # In a direction in which it cannot turn, the solver is free to put the load on any wheel.
@@ -205,7 +205,7 @@ def _go_on_as_body(path: _Ride, first: int, rover: Rover, footing: Footing) -> N
     path.arrival = None if arrival < 0 else round(arrival + first * motion.dt, 3)
 
 
-def _untilted(position: Floats, turns: Floats, wheels: Floats) -> Floats:
+def untilted(position: Floats, turns: Floats, wheels: Floats) -> Floats:
     """Where the footprint's middle would be if the body were set down about its lowest wheel."""
     pivot = wheels[(turns[:, 2] @ wheels.T).argmin(axis=1)]
     yaw = np.arctan2(turns[:, 1, 0] - turns[:, 0, 1], turns[:, 0, 0] + turns[:, 1, 1])

@@ -35,12 +35,12 @@ def test_an_added_fixed_body_is_in_the_way_of_an_added_loose_one():
 
 def test_a_rescuer_meets_a_column():
     scenario = physics.load("rescue", {"rubble": {"height": 0.05, "loose": 0}, "ground.pga": 0, "duration": 9})
-    world = begin_drive(scenario).simulation.live.world
+    world = begin_drive(scenario).live.world
     engine = Engine([*world.groups["frame"], *scenario.robot.bodies_in_contact("it", (-5, 2.73, 0), "ground")])
     wheels = Wheels(engine, "it", scenario.robot)
     for _ in range(200):
         wheels.drive(0.6, 0.6)
-        engine.step(np.zeros((10, 1, 3)))
+        engine.step(np.zeros((10, 1, 5)))
     assert engine.pose("it")[0] == pytest.approx(-2.88 - 0.4, abs=0.02)
 
 

@@ -79,7 +79,7 @@ class Session(QObject):
     @property
     def known_run(self) -> Trajectory:
         """Of a drive by hand, only what has happened."""
-        return self.live.simulation.finish() if self.live else self.run
+        return self.live.finish() if self.live else self.run
 
     @property
     def busy(self) -> bool:
@@ -129,7 +129,7 @@ class Session(QObject):
         self.edited.emit()
 
     def _drive(self, live: Drive) -> None:
-        self.live, self._before_the_drive, self.run = live, self.run, live.simulation.live
+        self.live, self._before_the_drive, self.run = live, self.run, live.live
         self.run_changed.emit(False)
         self.drive_began.emit()
         self.edited.emit()

@@ -1,0 +1,1 @@
+"""Inside the building: floor plans, their walls, and the furniture that stands between them."""

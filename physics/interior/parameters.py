@@ -1,0 +1,135 @@
+"""The `[contents]` table, and the `[[items]]` that a user places."""
+
+import re
+from dataclasses import replace
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import field_validator, model_validator
+
+from physics.errors import InputError, suggestion
+from physics.interior.furniture import ROLLING, Piece, Placed, pieces
+from physics.parameters import Parameter, Table
+
+MOST_ITEMS, MOST_FURNISHED, MOST_LOOSE_A_FLOOR = 100, 10, 150
+
+
+def _has_rooms(scenario: Any) -> bool:
+    return scenario.building.has_rooms
+
+
+def _has_furniture(scenario: Any) -> bool:
+    return scenario.building.has_rooms or bool(scenario.items)
+
+
+class Contents(Table):
+    anchored: Annotated[
+        bool,
+        Parameter(
+            "Tall furniture is anchored", "It is fixed in place. What is on its shelves is not.", within=_has_rooms
+        ),
+    ] = False
+    castors: Annotated[
+        Literal["locked", "free"],
+        Parameter(
+            "Castors", "Locked, beds and chairs slide or tip like the rest. Free, they roll.", within=_has_furniture
+        ),
+    ] = "locked"
+    seed: Annotated[
+        int,
+        Parameter(
+            "Furnishing's seed",
+            "Each seed arranges the furniture in another way, the same every time.",
+            valid=(0, 2**31 - 1),
+            slider=(0, 99),
+            step=1,
+            advanced=True,
+            within=_has_rooms,
+        ),
+    ] = 1
+    floors: Annotated[
+        int,
+        Parameter(
+            "Furnished floors",
+            "At most so many have rooms and furniture, evenly spread from the lowest to the highest.",
+            valid=(1, MOST_FURNISHED),
+            slider=(1, MOST_FURNISHED),
+            step=1,
+            advanced=True,
+            within=_has_rooms,
+        ),
+    ] = 4
+
+    def furnished_floors(self, storeys: int) -> tuple[int, ...]:
+        count = min(self.floors, storeys)
+        return tuple(round((storeys - 1) * (1 - index / max(count - 1, 1))) for index in reversed(range(count)))
+
+    def on_its_castors(self, piece: Piece) -> Piece:
+        return replace(piece, friction=ROLLING) if piece.castors and self.castors == "free" else piece
+
+
+def _length(label: str, help: str) -> Parameter:
+    return Parameter(label, help, "m", valid=(0.02, 10), unset="its kind's")
+
+
+class Item(Table):
+    name: Annotated[str, Parameter("Name", "Its keys are items.NAME.KEY.", unset="item, and its number")] = ""
+    kind: Annotated[str, Parameter("Kind", "A plain box, or any piece of furniture.")] = "box"
+    floor: Annotated[
+        int | None,
+        Parameter("Floor", "0 is the ground.", valid=(0, 60), unset="the top; with rooms, the highest furnished"),
+    ] = None
+    x: Annotated[float, Parameter("Place along x", "Of its middle, from the floor's.", "m", valid=(-50, 50))] = 0.0
+    y: Annotated[float, Parameter("Place along y", "Of its middle, from the floor's.", "m", valid=(-50, 50))] = 0.0
+    heading: Annotated[
+        float, Parameter("Heading", "Anticlockwise. At 0, its front faces −y.", "°", valid=(-360, 360))
+    ] = 0.0
+    width: Annotated[float | None, _length("Width", "Along x, at a heading of 0.")] = None
+    depth: Annotated[float | None, _length("Depth", "From its front to its back.")] = None
+    height: Annotated[float | None, _length("Height", "Of a lamp, how far it hangs down.")] = None
+    mass: Annotated[
+        float | None,
+        Parameter(
+            "Mass", "It matters only where it meets something.", "kg", valid=(0.01, 1e5), unset="its kind's, by volume"
+        ),
+    ] = None
+    com_height: Annotated[
+        float | None,
+        Parameter(
+            "Centre of mass", "Its height above the floor.", "m", valid=(0.005, 10), unset="its kind's, in proportion"
+        ),
+    ] = None
+    friction: Annotated[
+        float | None, Parameter("Friction", "Against the floor.", valid=(0, 10), unset="its kind's")
+    ] = None
+    anchored: Annotated[bool, Parameter("Anchored", "It is fixed in place.")] = False
+
+    @field_validator("name", mode="before")
+    @classmethod
+    def _a_plain_name(cls, given: object) -> str:
+        name = " ".join(str(given).split())
+        if not re.fullmatch(r"[^.,=]{1,40}", name):
+            raise ValueError(
+                "cannot be part of a key; give up to 40 characters, with no full stop, comma or equals sign."
+            )
+        return name
+
+    @field_validator("kind")
+    @classmethod
+    def _known_kind(cls, given: str) -> str:
+        if (kind := "-".join(given.lower().replace("_", " ").split())) not in pieces():
+            raise ValueError(f"is not known; {suggestion(kind, pieces())}")
+        return kind
+
+    @model_validator(mode="after")
+    def _holds_its_centre(self) -> Self:
+        kind = pieces()[self.kind]
+        if self.com_height and kind.hangs:
+            raise InputError(f"items.{self.name} hangs, and has no com_height; give its height, which is its length.")
+        if self.com_height and self.com_height >= (height := self.height or kind.size[2]):
+            raise InputError(f"items.{self.name}.com_height is not below its height of {height:g} m; lower it.")
+        return self
+
+    def placed(self, contents: Contents) -> Placed:
+        piece = contents.on_its_castors(pieces()[self.kind]).resized(self.width, self.depth, self.height)
+        given = {key: value for key in ("mass", "com_height", "friction") if (value := getattr(self, key)) is not None}
+        return Placed(self.name, replace(piece, **given), self.x, self.y, self.heading, anchored=self.anchored)

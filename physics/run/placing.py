@@ -1,0 +1,157 @@
+"""Where the rooms, the furniture, the items and the robot among them stand."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from physics.errors import InputError, listing
+from physics.interior.floor_plan import FloorPlan, fitted
+from physics.interior.furnishing import around, corners_of, furnishing, overlap, refuse_clashes
+from physics.interior.furniture import Placed
+from physics.interior.parameters import MOST_LOOSE_A_FLOOR
+from physics.interior.plan_file import read_plan
+from physics.interior.walls import walls, with_stairwells
+from physics.scenario import Scenario, robot_floor
+from physics.units import Floats
+from physics.world.body import Body
+from physics.world.frame import BEAM, Outline, frame
+from physics.world.world import contents_group
+
+_ELBOW_ROOM = 1.0  # m that a robot keeps from items, if it can
+
+
+@dataclass(frozen=True)
+class Interior:
+    bodies: tuple[Body, ...]  # the frame's among them
+    robot_spot: tuple[float, float]  # of a lone robot
+    cautions: tuple[str, ...] = ()
+
+
+def interior_of(scenario: Scenario, outline: Outline) -> Interior:
+    robot, rooms = scenario.robot, scenario.building.has_rooms
+    if not (rooms or scenario.items):
+        return Interior(frame(outline), (robot.x, robot.y))
+    plan = fitted(read_plan(scenario.building.rooms), outline.plan) if rooms else None
+    bodies = (
+        [*with_stairwells(frame(outline), plan, outline), *walls(plan, outline, scenario.furnished_floors)]
+        if plan
+        else [*frame(outline)]
+    )
+    spot, left_out = (robot.x, robot.y), list[str]()
+    for floor in sorted({*scenario.furnished_floors, *map(scenario.floor_of, scenario.items), robot_floor(scenario)}):
+        items, obstacles = list(_items_on(floor, scenario, outline)), _obstacles(floor, scenario, outline, plan)
+        standing = {f"the item {own.name}": own.footprint for own in items if not (own.z or own.piece.hangs)}
+        refuse_clashes(standing, obstacles, floor)
+        taken = [around(own) for own in standing.values()]
+        if (
+            floor == robot_floor(scenario)
+            and scenario.robot_has_company
+            and len(scenario.robots) == 1
+            and not (robot.on_slope or scenario.mission.is_on)
+        ):
+            usual = plan.robot if plan and scenario.robot_is_indoors else (0.0, 0.0)
+            hull = corners_of(np.array([[-1], [1]]) * np.full(2, robot.size / 2))
+            spot = spot if any(spot) else _clear_spot(usual, hull, standing, obstacles, outline)
+            refuse_clashes({"the robot": hull + spot}, obstacles | standing, floor)
+            taken += [] if spot == usual and robot.size <= 1.4 else [around(hull + spot)]
+        if plan and floor in scenario.furnished_floors:
+            furnished = furnishing(plan, floor, scenario.contents, tuple(tuple(own.ravel().tolist()) for own in taken))
+            items, left_out = [*furnished.placed, *items], [*left_out, *furnished.left_out]
+        if len(items) > MOST_LOOSE_A_FLOOR:
+            raise InputError(
+                f"Floor {floor} would hold {len(items)} things, past the limit of {MOST_LOOSE_A_FLOOR}; take fewer."
+            )
+        bodies += _bodies(tuple(items), floor, outline)
+    _refuse_taken_names(scenario, bodies)
+    cautions = (
+        (f"There is no room for {listing(dict.fromkeys(left_out), 'and')}; the rooms go without.",) if left_out else ()
+    )
+    return Interior(tuple(bodies), spot, cautions)
+
+
+def _items_on(floor: int, scenario: Scenario, outline: Outline) -> Iterator[Placed]:
+    for item in scenario.items:
+        if scenario.floor_of(item) != floor:
+            continue
+        placed, has_ceiling = item.placed(scenario.contents), floor < scenario.building.storeys
+        if (np.abs(placed.footprint) > outline.plan.half_sides + 1e-9).any():
+            x, y = outline.plan.half_sides
+            raise InputError(
+                f"The item {item.name} reaches past its floor's edge; keep it within x = ±{x:g} and y = ±{y:g} m."
+            )
+        if placed.piece.hangs and not has_ceiling:
+            raise InputError(
+                f"The item {item.name} has no ceiling to hang from; set items.{item.name}.floor below {floor}."
+            )
+        if has_ceiling and placed.piece.size[2] > (
+            clear := outline.elevations[floor + 1] - outline.elevations[floor] - BEAM
+        ):
+            raise InputError(
+                f"The item {item.name} is higher than the {clear:.3g} m under its ceiling; lower its height."
+            )
+        # A plain item is one body. Only what belongs on a shelf comes with it.
+        yield from (
+            own for own in placed.with_companions(beside=False) if own is placed or own.z < placed.piece.size[2] - 1e-6
+        )
+
+
+def _obstacles(floor: int, scenario: Scenario, outline: Outline, plan: FloorPlan | None) -> dict[str, Floats]:
+    if floor == scenario.building.storeys:
+        return {}
+    rectangles = plan.obstacles if plan else {f"column {number}": own for number, own in enumerate(outline.columns, 1)}
+    bare = floor not in scenario.furnished_floors
+    return {name: corners_of(own) for name, own in rectangles.items() if not (bare and "between" in name)}
+
+
+def _clear_spot(
+    usual: tuple[float, float], hull: Floats, items: dict[str, Floats], obstacles: dict[str, Floats], outline: Outline
+) -> tuple[float, float]:
+    """The usual one, unless an item stands near it. Then the nearest that is off the item's lines along x and y."""
+    reaches = [around(own) + np.array([[-_ELBOW_ROOM], [_ELBOW_ROOM]]) for own in items.values()]
+    if not any(overlap(hull + usual, own) for own in (*map(corners_of, reaches), *obstacles.values())):
+        return usual
+    steps = np.arange(-12, 13) / 4
+    for x, y in sorted(
+        ((usual[0] + x, usual[1] + y) for x in steps for y in steps), key=lambda spot: _distance(spot, usual)
+    ):
+        there = hull + np.array([x, y])
+        in_line = any(
+            ((around(there)[0] < own[1] - _ELBOW_ROOM / 2) & (around(there)[1] > own[0] + _ELBOW_ROOM / 2)).any()
+            for own in reaches
+        )
+        if (
+            not in_line
+            and (np.abs(there) < outline.plan.half_sides - 0.3).all()
+            and not any(overlap(there, own) for own in obstacles.values())
+        ):
+            return float(x), float(y)
+    return usual
+
+
+def _distance(spot: tuple[float, float], usual: tuple[float, float]) -> float:
+    return float(np.hypot(spot[0] - usual[0], spot[1] - usual[1]))
+
+
+@lru_cache(maxsize=32)
+def _bodies(things: tuple[Placed, ...], floor: int, outline: Outline) -> tuple[Body, ...]:
+    def body(own: Placed) -> Body:
+        if own.piece.hangs:
+            return own.body(outline.elevations[floor + 1] - BEAM, outline.carriers[floor + 1], contents_group(floor))
+        return own.body(outline.elevations[floor], outline.carriers[floor], contents_group(floor))
+
+    return tuple(map(body, things))
+
+
+def _refuse_taken_names(scenario: Scenario, bodies: list[Body]) -> None:
+    names = [body.name for body in bodies]
+    for item in scenario.items:
+        if names.count(item.name) > 1 or item.name.split()[0].lower() in (
+            "robot",
+            "survivor",
+            "piece",
+            "heap",
+            "ground",
+        ):
+            raise InputError(f"The name {item.name} is taken by something else in the world; give the item another.")

@@ -1,0 +1,97 @@
+"""Walls, and what stands between them. The building opens towards the camera, as a doll's house does."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from physics.units import Floats
+from physics.world.body import Body
+from scenes.builders.bodies import Bodies
+from scenes.builders.builder import keep_out_of_the_closeup
+from scenes.builders.looks import floor_colour
+from scenes.geometry.graph import Order, Shadow
+from scenes.geometry.mesh import Indices, Mesh
+from scenes.theme import mix
+from scenes.viewing import Pose, Viewing
+
+OUTWARD = {"front": (0, -1), "back": (0, 1), "left": (-1, 0), "right": (1, 0)}
+_GRAZING = 0.42  # the sine of the flattest angle at which a facade hides the rooms
+_LAMPLIGHT = np.array([0.16, -0.2, 1.0])
+
+
+def hides_the_rooms(side: str, viewing: Viewing, eye: Floats) -> bool:
+    """Whether that facade stands between them and the eye, which is given from the building's foot."""
+    way = eye[:2] - viewing.outline.plan.half_sides * OUTWARD[side]
+    return bool(way @ OUTWARD[side] > _GRAZING * np.hypot(*way))
+
+
+class Walls(Bodies):
+    def painted(self, shape: Mesh, bodies: Sequence[Body], body_of: Indices) -> Mesh:
+        """A room darkens towards its ceiling, and the ends of walls show a solid section."""
+        if not bodies:
+            return shape
+        over_its_floor = shape.points[:, 2] - np.array([body.position[2] for body in bodies])[body_of]
+        colours = shape.colours * (1 - 0.045 * over_its_floor.clip(0, 4))[:, None]
+        at_an_edge = (np.abs(shape.points[:, :2]) > self.viewing.outline.plan.half_sides - 1e-4) & (
+            shape.points[:, :2] * shape.normals[:, :2] > 0
+        )
+        colours[self.cut(at_an_edge)] = mix(self.viewing.theme.outline, self.viewing.theme.concrete, 0.3)
+        return replace(shape, colours=colours).without_edges()
+
+    def cut(self, at_an_edge: NDArray[np.bool_]) -> Indices:
+        """Of the points that lie in the building's outer faces, (points, 2) across x and y."""
+        return np.flatnonzero(at_an_edge.any(axis=1))
+
+
+class Facade(Walls):
+    def __init__(self, group: str) -> None:
+        super().__init__(group)
+        self._side = group.partition(": ")[2]
+        if self._side in ("front", "right"):  # the close-up is taken from there
+            keep_out_of_the_closeup(*self.nodes, *self.shadows)
+
+    def cut(self, at_an_edge: NDArray[np.bool_]) -> Indices:
+        return np.flatnonzero(at_an_edge[:, int(self._side in ("left", "right"))])
+
+    def show(self, pose: Pose) -> None:
+        super().show(pose)
+        self._ground, self._shown = pose.ground, [node for node in self.nodes if node.visible]
+
+    def look_from(self, eye: Floats) -> None:
+        for node in self._shown:
+            node.visible = not hides_the_rooms(self._side, self.viewing, eye - self._ground)
+
+
+class Contents(Bodies):
+    """One floor's. While the contact engine is still at work on them, they are pale."""
+
+    line_weight = 0.45
+
+    def __init__(self, group: str) -> None:
+        super().__init__(group)
+        self._floor = int(group.split()[-1])
+        self._seats = [Shadow(node, Order.OUTLINE, light=_LAMPLIGHT) for node in self.nodes]
+        self.shadows = (*self.shadows, *self._seats)
+
+    def load(self, viewing: Viewing) -> None:
+        super().load(viewing)
+        pending = np.isin([body.name for body in self.loose_bodies], viewing.run.recording.pending)
+        pale = np.where(
+            pending[self.loose_body_of, None],
+            mix(self.loose.mesh.colours, viewing.theme.paper, 0.6),
+            self.loose.mesh.colours,
+        )
+        self._colours = pale if pending.any() else None
+        self._surface = floor_colour(viewing, self._floor)
+
+    def show(self, pose: Pose) -> None:
+        super().show(pose)
+        outline, self.loose.colours = self.viewing.outline, self._colours
+        middle = pose.ground + pose.joints[self.viewing.run.recording.carriers.index(outline.carriers[self._floor])]
+        edges = middle[:2] + outline.plan.half_sides * [[-1], [1]]
+        for shadow in self._seats:
+            shadow.show(pose.perspective, self._surface, middle[2] + outline.elevations[self._floor] + 0.006, edges)
+        for shadow in self._on_paving if self._floor in self.viewing.world.furnished else ():
+            shadow.hide()  # the building's own covers it
