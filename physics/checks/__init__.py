@@ -1,6 +1,19 @@
 """Model checks. Each runs the real solver and compares it with a closed form or a conserved quantity."""
 
-from physics.checks import building, column, contact, crawlers, ground, mast, rocking, rollers, rover, slope, wheeled
+from physics.checks import (
+    building,
+    column,
+    contact,
+    crawlers,
+    furniture,
+    ground,
+    mast,
+    rocking,
+    rollers,
+    rover,
+    slope,
+    wheeled,
+)
 from physics.checks.check import Check, Result
 
 CHECKS: tuple[Check, ...] = (
@@ -11,6 +24,7 @@ CHECKS: tuple[Check, ...] = (
     *mast.CHECKS,
     *slope.CHECKS,
     *contact.CHECKS,
+    *furniture.CHECKS,
     *column.CHECKS,
     *crawlers.CHECKS,
     *rollers.CHECKS,

@@ -16,6 +16,7 @@ _MOST_POSES = 12_000_000
 class Settings:
     steps_a_tick: int
     noslip: int  # rounds of the solver that stops friction from creeping
+    impedance: tuple[float, float]  # of contacts. The nearer to 1, the less a sliding box hops
 
     @property
     def step(self) -> float:
@@ -27,8 +28,8 @@ class Settings:
         return ((steps + 0.5) * self.step).reshape(ticks, self.steps_a_tick)
 
 
-FINE = Settings(10, 10)  # for wheels on rubble
-INDOORS = Settings(5, 3)  # for furniture on level floors
+FINE = Settings(10, 10, (0.9, 0.95))  # for wheels on rubble
+INDOORS = Settings(5, 3, (0.99, 0.999))  # for furniture on level floors
 
 
 def tick_count(duration: float, loose: int) -> int:

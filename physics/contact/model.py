@@ -29,6 +29,7 @@ def model_of(bodies: Sequence[Body], level: float, settings: Settings) -> Any:
     option.cone, option.impratio, option.noslip_iterations = mujoco.mjtCone.mjCONE_ELLIPTIC, 10, settings.noslip
     option.noslip_tolerance = 1e-12  # at its default, a braked robot creeps
     option.disableflags = mujoco.mjtDisableBit.mjDSBL_AUTORESET
+    spec.default.geom.solimp[:2] = settings.impedance
     spec.worldbody.add_geom(type=_SHAPES.mjGEOM_PLANE, size=[0, 0, 1], pos=[0, 0, level])
     made: dict[str | None, Any] = {None: spec.worldbody}
     for body in bodies:
