@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from physics.interior.parameters import Item
 from physics.parameters import declarations
 from physics.robots.kinds import KINDS
 from physics.robots.robot import Robot
@@ -35,7 +36,11 @@ def table(title, keys):
 
 def page():
     site = [declared for declared in declarations(Scenario) if not declared.key.startswith("robot.")]
-    tables = [table("The site", site), table("The view", declarations(View, "view."))]
+    tables = [
+        table("The site", site),
+        table("[Each item](rooms.md#your-own-things)", declarations(Item, "items.NAME.")),
+        table("The view", declarations(View, "view.")),
+    ]
     tables.append(table("Every robot", declarations(Robot, "robot.")))
     for kind, (robot, _) in KINDS.items():
         own = [

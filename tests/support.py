@@ -44,8 +44,9 @@ def run_with(bodies, source="resonant", **tables):
 
 
 def quick_presets():
-    """Those without loose rubble, which takes seconds."""
-    return [name for name in preset_files() if physics.load(name).rubble.kind == "slab"]
+    """Those without loose rubble or furniture, which take seconds."""
+    scenarios = {name: physics.load(name) for name in preset_files()}
+    return [name for name, own in scenarios.items() if own.rubble.kind == "slab" and not own.building.has_rooms]
 
 
 def rover_presets():

@@ -14,8 +14,9 @@ from PIL import Image
 from support import ROOT, decoded, differing, near_colour
 
 import physics
+from physics.interior.furniture import pieces
 from scenes.subjects.graphs import GRAPHS
-from scenes.theme import LIGHT
+from scenes.theme import DARK, LIGHT
 from scenes.view import view_of
 from viz.cli import run as quakerescue
 from viz.lessons import read_lesson
@@ -51,6 +52,14 @@ def test_the_examples_work():
     assert len(runpy.run_path(example("studies.md", "python"))["rows"]) == 6
 
 
+def test_the_examples_of_rooms_work():
+    assert [item["outcome"] for item in physics.simulate(example("rooms.md", "toml")).summary.items][1] == "toppled"
+    Path("studio.toml").write_text(re.findall(r"```toml\n(.*?)```", text_of("rooms.md"), re.DOTALL)[1])
+    run = physics.simulate(physics.load("resonant", {"building.rooms": "studio.toml", "duration": 0.5}))
+    assert {item["kind"] for item in run.summary.items} == {"sofa", "bookcase", "books", "statue"}
+    assert [kind for kind in pieces() if f"`{kind}`" not in text_of("rooms.md")] == []
+
+
 @pytest.mark.parametrize(
     "arguments", [words for words in manual.commands() if not manual.opens_the_window(words)], ids=" ".join
 )
@@ -62,7 +71,12 @@ def test_each_command_works_when_shortened(arguments, tmp_path, capsys):
     assert quakerescue(manual.shortened(arguments)) == 0
     assert manual.outputs_of(arguments) or capsys.readouterr().out
     for path in manual.outputs_of(arguments):
-        assert np.std(decoded(path)[-1]) > 10 if path.suffix in (".png", ".gif", ".mp4") else path.stat().st_size
+        assert path.stat().st_size
+        if path.suffix in (".png", ".gif", ".mp4"):
+            # Each has a heading on the theme's paper, over something in colour.
+            last, theme = decoded(path)[-1], DARK if "view.theme=dark" in arguments else LIGHT
+            assert near_colour(last[: len(last) // 12], theme.paper, 20).mean() > 0.5
+            assert (np.ptp(last[len(last) // 6 :], axis=2) > 60).sum() > 30
 
 
 def test_the_notebook_goes_from_a_record_to_a_film():

@@ -14,6 +14,11 @@ STORED = json.loads((ROOT / "tests/saved/summaries.json").read_text())
 
 # Impacts and loose pieces magnify the last digit, which differs between processors. These fields have bounds instead,
 # or `None` where any value is as right as another.
+_AMONG_FURNITURE = {
+    "items_slid": (20, 60),
+    **dict.fromkeys(("slip_distance_m", "peak_slip_m", "final_slip_m"), (-1, 3)),
+    **dict.fromkeys(("outcome", "peak_tilt_deg", "mean_speed_m_s")),  # whatever falls may strike the robot
+}
 SENSITIVE = {
     "toppling": {"slip_distance_m": (0.01, 0.016), "peak_slip_m": (0.01, 0.016), "final_slip_m": (-0.016, 0.016)},
     "rescue": {
@@ -26,6 +31,12 @@ SENSITIVE = {
         "mean_speed_m_s": (0.15, 0.45),
         "pieces_shifted": (0, 6),
         **dict.fromkeys(("final_roof_drift_m", "energy_j")),  # they depend on when it ends
+    },
+    "library": {"items_toppled": (7, 18), "items_fell": (35, 65), **_AMONG_FURNITURE},
+    "hospital": {"items_toppled": (12, 32), "items_fell": (8, 30), **_AMONG_FURNITURE},
+    "hospital-isolated": {
+        **dict.fromkeys(("slip_distance_m", "peak_slip_m", "final_slip_m", "mean_speed_m_s"), (-0.002, 0.002)),
+        "peak_tilt_deg": (0, 0.2),
     },
     "collapse": {
         "runout_m": (1.9, 2.9),
