@@ -84,7 +84,7 @@ class Picture:
             self._view.aim(shot, self.viewing.scale)
         self.builder.look_from(self._view.eye)
         self._actors.follow()
-        self._view.set_depth_range(self.viewing.scale)
+        self._view.set_depth_range(self.viewing.scale, self.viewing.plan_height)
         self._actors.set_line_width(em / 11)
         self._show_closeup(pose, finder.inset, em)
         self._letter(pose, (width, height), em, finder.inset)

@@ -128,6 +128,14 @@ class Viewing:
     def camera_at(self, perspective: float) -> str:
         return self.view.camera if perspective >= 0.5 else self.view.side_camera
 
+    @cached_property
+    def plan_height(self) -> float | None:
+        """Where rooms are cut for a look from above: on the robot's floor, or else on the highest that is furnished."""
+        if not self.world.furnished:
+            return None
+        floor = self.run.robots[0].station.floor if self.run.scenario.robot_is_indoors else self.world.furnished[-1]
+        return self.outline.elevations[floor] + 2.15
+
     def is_near(self, perspective: float) -> bool:
         """Whether the camera comes so close that the rest of the world is out of sight."""
         return self.camera_at(perspective) in ("follow", "eye", "cinematic", "rubble")

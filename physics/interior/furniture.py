@@ -1,5 +1,6 @@
 """Pieces of furniture, from their data to bodies."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
@@ -69,13 +70,15 @@ class Placed:
     def with_companions(self, beside: bool = True) -> Iterator["Placed"]:
         """Itself and what stands on it, and also what stands beside it."""
         yield self
-        for number, (kind, x, y, z, heading) in enumerate(self.piece.companions, 1):
+        counts = Counter[str]()
+        for kind, x, y, z, heading in self.piece.companions:
+            counts[kind] += 1
             if z or beside:
                 along, across, up = rotation(2, self.heading) @ np.multiply((x, y, z), self.piece.scale)
                 # What fills a shelf grows with it; a monitor on a longer desk does not.
                 inside = 0 < z < self.piece.size[2] / self.piece.scale[2] - 1e-6
                 piece = pieces()[kind].resized(*np.multiply(pieces()[kind].size, self.piece.scale if inside else 1))
-                name = f"{kind} {number} of {self.name}"
+                name = f"{kind} {counts[kind]} of {self.name}"
                 yield Placed(name, piece, self.x + along, self.y + across, self.heading + heading, self.z + up)
 
     def body(self, elevation: float, carrier: str, group: str) -> Body:

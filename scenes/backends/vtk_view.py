@@ -78,14 +78,20 @@ class VtkView:
         camera.SetWindowCenter(0, -rise)
         self.set_depth_range(scale)
 
-    def set_depth_range(self, scale: float) -> None:
-        """VTK would stretch the range to the horizon, and lose the precision that thin things need."""
+    def set_depth_range(self, scale: float, cut_at: float | None = None) -> None:
+        """VTK would stretch the range to the horizon, and lose the precision that thin things need.
+
+        A camera that looks straight down sees nothing above the height `cut_at`.
+        """
         camera = self.renderer.GetActiveCamera()
         distance = camera.GetDistance()
         if camera.GetParallelProjection():
             camera.SetClippingRange(1, 2 * distance)
         else:
-            camera.SetClippingRange(max(0.04 * distance, distance - 3 * scale), 2 * distance + 8 * scale)
+            nearest = max(0.04 * distance, distance - 3 * scale)
+            if cut_at is not None and camera.GetDirectionOfProjection()[2] < -0.995:
+                nearest = max(0.04 * distance, distance + camera.GetFocalPoint()[2] - cut_at)
+            camera.SetClippingRange(nearest, 2 * distance + 8 * scale)
 
     def to_pixels(self, points: Floats) -> Floats:
         """(points, 2) from the picture's bottom left; a point behind the camera lands outside it."""

@@ -76,7 +76,7 @@ _FINISHES = {
 
 def _by_lamplight(colour: Colour, theme: Theme) -> Floats:
     """At dusk, rooms are lit from within."""
-    return rgb(colour) * ((0.74, 0.68, 0.6) if theme.name == "dark" else 1)
+    return rgb(colour) * ((0.95, 0.87, 0.74) if theme.name == "dark" else 1)
 
 
 LOOKS |= {

@@ -92,7 +92,7 @@ class _Robot:
 
     def _show_shadows(self, robot: RobotPose, pose: Pose, viewing: Viewing) -> None:
         station, theme, fallen = robot.run.station, viewing.theme, robot.state.contact is Contact.FALLEN
-        if station.floor == 0 or fallen:
+        if (station.floor == 0 and not viewing.run.scenario.robot_is_indoors) or fallen:
             indoors = (np.abs(robot.position[:2] - pose.ground[:2]) < viewing.outline.plan.half_sides).all()
             self.on_ground.show(pose.perspective, rgb(theme.paving) * (0.8 if indoors else 1), pose.ground[2])
         if fallen or np.isinf(station.edges).any():
@@ -102,6 +102,8 @@ class _Robot:
             station.surface[2, 0] / station.surface[0, 0],
         )
         colour, lift = floor_colour(viewing, station.floor), 0.002 * min(robot.run.robot.size, 1)
+        if viewing.run.scenario.robot_is_indoors:
+            lift = 0.006  # over the floor's covering
         if station.slope_deg is not None:
             colour, lift = lit(rgb(theme.concrete)[None], station.surface[None, :, 2], 1)[0], 0.005
             edges[1, 0] -= 0.2  # its top is broken off

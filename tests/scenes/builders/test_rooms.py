@@ -7,6 +7,7 @@ from support import differing, near_colour
 import physics
 from physics.run.contents import KEPT
 from physics.run.simulate import simulate_quietly
+from scenes.theme import LIGHT
 from scenes.view import adjusted, view_of
 from viz.movie.pane import Pane
 
@@ -59,3 +60,8 @@ def test_things_that_are_being_worked_out_are_pale_and_say_so(pane):
     assert "provisional" not in pane.picture.viewing.note
     assert differing(meanwhile, done) > 0.01
     assert meanwhile[60:300].mean() > done[60:300].mean()
+
+
+def test_from_above_the_roof_is_cut_away(pane):
+    plan = shown(pane, simulate_quietly(physics.load("resonant", SCENARIO)), 0, 1, camera="top")
+    assert near_colour(plan, LIGHT.paint, 40).sum() > 30  # the robot
