@@ -40,7 +40,12 @@ def assembly(rover: "Rover", name: str, home: Floats, carrier: str) -> tuple[Bod
     inertia = Inertia(own * mass, (0, 0, (height - (1 - own) * radius) / own), moments)
     half_width, top = rover.track / 2 - 0.6 * rover.tyre_width, max(2 * height, 2.3 * radius)
     hull = Box((-base / 2, base / 2), (-half_width, half_width), (rover.clearance, top), STEEL)
-    bodies = [part(name, (hull,), home, inertia=inertia)]
+    chin = max(rover.height - 0.15 * base, top)
+    neck = Box((0.11 * base, 0.17 * base), (-0.03 * base, 0.03 * base), (top / 2, chin), STEEL)
+    head = Box(
+        (0.02 * base, 0.35 * base), (-0.14 * base, 0.14 * base), (rover.height - 0.15 * base, rover.height), STEEL
+    )
+    bodies = [part(name, (hull, neck, head), home, inertia=inertia)]
 
     radii, torque = np.array([radius, 0.8 * rover.tyre_width, radius]), STRONGEST / 4 * mass * GRAVITY * radius
     tyre = Inertia(_WHEEL_SHARE * mass, (0, 0, 0), _WHEEL_SHARE * mass * (radii @ radii - radii**2) / 5)
