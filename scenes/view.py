@@ -26,7 +26,9 @@ class Layers(Table):
     arrows: Annotated[bool, Parameter("Arrows", "The floor's acceleration, the friction, and the wheels' loads.")] = (
         True
     )
-    plumb: Annotated[bool, Parameter("Centre of mass", "The robot's centre of mass and its plumb line.")] = True
+    plumb: Annotated[
+        bool, Parameter("Centre of mass", "The robot's, with its plumb line; and a twisting roof's two centres.")
+    ] = True
     trail: Annotated[bool, Parameter("Slip trail", "Where the robot started, and where it has been.")] = True
     labels: Annotated[bool, Parameter("Labels", "Words and values in the scene.")] = True
     grid: Annotated[bool, Parameter("Ruler and grid", "Fixed in space, so that the ground moves against them.")] = True
@@ -94,8 +96,8 @@ class View(Table):
         Parameter(
             "Show mode shape",
             "Animates that mode by itself in place of the run; 0 shows the run.",
-            valid=(0, 62),
-            slider=(0, 62),
+            valid=(0, 185),
+            slider=(0, 185),
             step=1,
         ),
     ] = 0

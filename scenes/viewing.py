@@ -7,6 +7,8 @@ from typing import Self
 
 import numpy as np
 
+from physics.building.links import stretches
+from physics.building.turning import swept
 from physics.errors import InputError
 from physics.recording.path import BodyState
 from physics.recording.recording import Instant
@@ -26,6 +28,7 @@ MODE_CYCLE = 2.0  # s that a mode shape takes on screen, whatever its period
 # The most that is drawn before the picture turns to nonsense.
 _STOREY_LEAN, _BEARING_SHEAR, _ATTACHMENT_SWING = 0.25, 0.75, 1.1
 _LEAN_OF_ROOMS = 0.04  # more, and the bent columns would be drawn through the furniture
+_MOST_TWIST = 20.0  # degrees
 
 
 @dataclass(frozen=True)
@@ -159,11 +162,12 @@ class Viewing:
     def note(self) -> str:
         """What every picture says about its own truth."""
         if mode := self.view.mode_shape:
-            period = self.run.structure.periods[mode - 1]
+            period = self.run.structure.natural_periods[mode - 1]
             return f"Mode {mode}, period {period:.3g} s: its shape only, not to scale in size or time"
         lowered = f", lowered from ×{self.view.exaggeration:g}" if self.exaggeration < self.view.exaggeration else ""
         shaken = self.run.ground.acceleration.any()
-        drift = f"Drift drawn ×{self.exaggeration:g}{lowered}" if shaken else "The ground is still"
+        what = "Drift and twist" if self.run.structure.torsion else "Drift"
+        drift = f"{what} drawn ×{self.exaggeration:g}{lowered}" if shaken else "The ground is still"
         return drift + "".join({presenter.note for presenter in self.presenters}) + self._note_on_the_contents
 
     @property
@@ -201,15 +205,16 @@ class Viewing:
 
     def _mode_instant(self, time: float) -> Instant:
         structure = self.run.structure
-        shape = structure.mode_shapes[:, self.view.mode_shape - 1]
-        links = np.abs(shape - np.append(shape, 0)[list(structure.supports)])
+        drifts, twists = structure.mode_shape(self.view.mode_shape - 1)
+        corners = np.array([drifts + swept(twists, corner) for corner in structure.plan.corners])
+        links = np.linalg.norm(stretches(structure.supports) @ corners, axis=2).max(axis=0)
         size = min(0.7 * float(np.min(_link_room(self.run) / np.maximum(links, 1e-9))), 0.08 * self.scale)
-        drifts = np.outer(shape * size * np.sin(2 * np.pi * time / MODE_CYCLE), [1, 0]) / self.exaggeration
-        return replace(self.run.recording.at(0), time=time, drifts=drifts)
+        now = size * np.sin(2 * np.pi * time / MODE_CYCLE) / self.exaggeration
+        return replace(self.run.recording.at(0), time=time, drifts=now * drifts, twists=now * twists)
 
 
 def viewed(run: Trajectory, view: View, peers: tuple[Trajectory, ...] = ()) -> Viewing:
-    modes = len(run.structure.masses)
+    modes = len(run.structure.natural_periods)
     if view.mode_shape > modes:
         raise InputError(f"view.mode_shape = {view.mode_shape} does not exist; this building has modes 1 to {modes}.")
     room = min(_most_exaggeration(own) for own in (run, *peers))
@@ -235,6 +240,6 @@ def _link_room(run: Trajectory) -> Floats:
 
 
 def _most_exaggeration(run: Trajectory) -> float:
-    peaks = np.array([*run.response.link_peaks.values(), run.summary.peak_roof_drift_m])
-    room = np.append(_link_room(run), max(1.5, 0.12 * run.structure.elevations[-1]))
+    peaks = np.array([*run.response.corner_peaks.values(), run.summary.peak_corner_drift_m, run.summary.peak_twist_deg])
+    room = np.append(_link_room(run), [max(1.5, 0.12 * run.structure.elevations[-1]), _MOST_TWIST])
     return float(np.min(room / np.maximum(peaks, 1e-12)))

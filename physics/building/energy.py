@@ -11,6 +11,7 @@ import numpy as np
 
 from physics.building.structure import Structure
 from physics.building.sway import Sway
+from physics.building.torsion import Coupled
 from physics.compiling import checkpoint, kernel
 from physics.motion import Motion
 from physics.units import Floats
@@ -35,19 +36,24 @@ class Energy:
 
 def energy_of(structure: Structure, ground: Motion, sway: Sway) -> Energy:
     samples = len(ground.acceleration)
-    kinetic, strain = np.zeros(samples), np.zeros(samples)
+    hysteretic = np.zeros(samples) if sway.dissipated is None else sway.dissipated
+    if structure.coupled:
+        return Energy(*_of_twisting(structure.coupled, ground, sway), hysteretic)
+    kinetic, strain, chains = np.zeros(samples), np.zeros(samples), structure.chains
+    springs = np.column_stack([chain.springs - chain.leaning for chain in chains])
+    plastic_stiffness = np.column_stack([chain.plastic_stiffness for chain in chains])
     for level, mass in enumerate(structure.masses):
-        kinetic += mass / 2 * _squared(sway.velocity[level])
-        strain += (structure.springs[level] - structure.leaning[level]) / 2 * _squared(sway.link_drift(level))
+        kinetic += np.square(sway.velocity[level]) @ (mass / 2, mass / 2)
+        strain += np.square(sway.link_drift(level)) @ (springs[level] / 2)
         if sway.plastic_force is not None and structure.plastic_stiffness[level] > 0:
-            strain += _squared(sway.plastic_force[level]) / (2 * structure.plastic_stiffness[level])
+            strain += np.square(sway.plastic_force[level]) @ (0.5 / plastic_stiffness[level])
     axes = 2 if ground.acceleration[:, 1].any() else 1
     supplied, damped = np.zeros(samples), np.zeros(samples)
     _work(
         ground.acceleration,
         ground.dt,
         structure.masses,
-        structure.damping,
+        np.array([chain.damping for chain in chains]),
         sway.velocity,
         sway.acceleration,
         axes,
@@ -55,11 +61,29 @@ def energy_of(structure: Structure, ground: Motion, sway: Sway) -> Energy:
         damped,
         np.empty((2, len(structure.masses))),
     )
-    return Energy(supplied, kinetic, strain, damped, np.zeros(samples) if sway.dissipated is None else sway.dissipated)
+    return Energy(supplied, kinetic, strain, damped, hysteretic)
 
 
-def _squared(vectors: Floats) -> Floats:
-    return vectors[:, 0] ** 2 + vectors[:, 1] ** 2
+def _of_twisting(coupled: Coupled, ground: Motion, sway: Sway) -> tuple[Floats, Floats, Floats, Floats]:
+    """The input, kinetic, strain and damped energies."""
+    assert sway.twist is not None
+    dt, shaking = ground.dt, ground.acceleration[:, :2]
+    velocity = coupled.as_freedoms(sway.velocity, sway.twist[1])
+    middle = np.diff(coupled.as_freedoms(sway.acceleration - shaking, sway.twist[2])) * (-dt / 8)
+    middle += (velocity[:, :-1] + velocity[:, 1:]) / 2
+
+    def powers(speeds: Floats, push: Floats) -> Floats:
+        supplied = -np.einsum("at,ta->t", coupled.pushes.T @ speeds, push)
+        return np.array([supplied, np.einsum("it,it->t", coupled.damping @ speeds, speeds)])
+
+    ends = powers(velocity, shaking)
+    by_simpson = (ends[:, :-1] + 4 * powers(middle, (shaking[:-1] + shaking[1:]) / 2) + ends[:, 1:]) * (dt / 6)
+    supplied, damped = np.pad(by_simpson.cumsum(axis=1), ((0, 0), (1, 0)))
+    strain = np.zeros(len(shaking)) if sway.held is None else sway.held.copy()
+    for level, link in enumerate(coupled.elastic_links):
+        drifts = np.vstack([sway.link_drift(level).T, sway.link_turn(level)])
+        strain += np.einsum("it,it->t", link @ drifts, drifts) / 2
+    return supplied, coupled.masses @ np.square(velocity) / 2, strain, damped
 
 
 @kernel(fastmath=True)
@@ -93,8 +117,8 @@ def _work(
             for i in range(levels):
                 at_middle = at_end = 0.0
                 for j in range(levels):
-                    at_middle += damping[i, j] * middle[j]
-                    at_end += damping[i, j] * end[j]
+                    at_middle += damping[axis, i, j] * middle[j]
+                    at_end += damping[axis, i, j] * end[j]
                 middle_out += middle[i] * at_middle
                 end_out += end[i] * at_end
             total_in += (power_in + 4 * middle_in + end_in) * dt / 6

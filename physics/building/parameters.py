@@ -30,12 +30,19 @@ def _side(label: str, axis: str) -> Parameter:
     return advanced(label, f"The plan's side along {axis}.", "m", valid=(3, 100), slider=(4, 40), step=0.5, unset=unset)
 
 
+def _eccentricity(axis: str, side: str) -> Parameter:
+    meaning = (
+        f"The centre of stiffness from the centre of mass along {axis}, over the {side}. It makes the floors twist."
+    )
+    return advanced(f"Eccentricity along {axis}", meaning, valid=(-0.5, 0.5), slider=(-0.3, 0.3), step=0.005)
+
+
 class Building(Table):
     period: Annotated[
         float | None,
         Parameter(
             "Natural period",
-            "The time the bare frame takes to sway there and back in its first mode. "
+            "The time the bare frame takes to sway there and back along x, in its first mode. "
             "Given with stiffnesses, it scales them all by one factor.",
             "s",
             valid=PERIODS,
@@ -64,6 +71,26 @@ class Building(Table):
     ] = "none"
     width: Annotated[float | None, _side("Width", "x")] = None
     depth: Annotated[float | None, _side("Depth", "y")] = None
+    stiffness_ratio: Annotated[
+        float,
+        advanced(
+            "Stiffness ratio", "Each storey's stiffness along y, over that along x.", valid=(0.05, 20), slider=(0.25, 4)
+        ),
+    ] = 1.0
+    eccentricity_x: Annotated[float, _eccentricity("x", "width")] = 0.0
+    eccentricity_y: Annotated[float, _eccentricity("y", "depth")] = 0.0
+    torsion_ratio: Annotated[
+        float,
+        advanced(
+            "Torsion ratio",
+            "Ω, the frequency of pure twist over that of sway along x: a storey's torsional stiffness about its "
+            "centre of stiffness is Ω²·kx·r², where r is the floor's radius of gyration.",
+            valid=(0.2, 5),
+            slider=(0.6, 2),
+            step=0.01,
+            when=lambda building: building.twists,
+        ),
+    ] = 1.2
     strength: Annotated[
         float | None,
         advanced(
@@ -94,7 +121,7 @@ class Building(Table):
         float,
         advanced(
             "Viscous dampers",
-            "The damping ratio that dampers on diagonal braces add to the first mode.",
+            "The damping ratio that dampers on diagonal braces add to the first mode each way.",
             valid=(0, 1),
             slider=(0, 0.4),
             step=0.005,
@@ -104,7 +131,7 @@ class Building(Table):
         StoreyValues, _per_storey("Mass", "Each floor's mass", "kg", (1e-3, 1e10), f"{STOREY_MASS:g} kg each")
     ] = None
     stiffnesses: Annotated[
-        StoreyValues, _per_storey("Stiffness", "Each storey's stiffness", "N/m", (1e-3, 1e15), "all equal")
+        StoreyValues, _per_storey("Stiffness", "Each storey's stiffness along x", "N/m", (1e-3, 1e15), "all equal")
     ] = None
     strengths: Annotated[
         StoreyValues,
@@ -129,6 +156,10 @@ class Building(Table):
     @property
     def yields(self) -> bool:
         return self.strength is not None or self.strengths is not None
+
+    @property
+    def twists(self) -> bool:
+        return bool(self.eccentricity_x or self.eccentricity_y)
 
     @property
     def usual_plan(self) -> Plan:

@@ -8,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from physics.building.energy import Energy, energy_of
+from physics.building.peaks import peak_along, peak_of_spot
 from physics.building.structure import BASE_SLAB, GROUND, Structure
 from physics.building.sway import Sway, longest_sample_step, sway
 from physics.building.tuned_mass import TUNED_MASS
@@ -17,6 +18,9 @@ from physics.ground.samples import Shaking, step_count
 from physics.ground.shaking import without_wander
 from physics.motion import Motion, integrate, peak_acceleration, peak_displacement
 from physics.units import GRAVITY, Floats
+
+_TWISTING_MEMORY = 3  # times that of a level that only sways
+_SHAPES_LISTED = 12  # all of a tower's would not fit in a cell of a study's table
 
 
 @dataclass(frozen=True)
@@ -89,6 +93,40 @@ class Response:
         }
 
     @cached_property
+    def corner_peaks(self) -> dict[str, float]:
+        """The same, at whichever corner of the plan drifts most."""
+        sway, corners = self.sway, self.structure.plan.corners
+        if sway.twist is None:
+            return self.link_peaks
+        peaks = {}
+        for level, name in enumerate(self.structure.level_names):
+            link = sway.link_drift(level), sway.link_velocity(level), sway.link_turn(level), sway.link_turn(level, 1)
+            peaks[name] = max(peak_of_spot(*link, self.ground.dt, *corner) for corner in corners)
+        return peaks
+
+    @cached_property
+    def roof_corner_peaks(self) -> Floats:
+        """(4,) m: the largest drift of each of the roof's corners from the ground."""
+        sway, roof = self.sway, self.structure.roof
+        if sway.twist is None:
+            return np.full(4, self._peak(sway.drift[roof], sway.velocity[roof]))
+        own = sway.drift[roof], sway.velocity[roof], sway.twist[0, roof], sway.twist[1, roof]
+        return np.array([peak_of_spot(*own, self.ground.dt, *corner) for corner in self.structure.plan.corners])
+
+    @property
+    def worst_corner(self) -> Floats:
+        return self.structure.plan.corners[self.roof_corner_peaks.argmax() if self.structure.torsion else 0]
+
+    def ductility(self, level: int) -> Floats:
+        """(samples,): the drift of a storey's worst frame, over that at which it yields."""
+        drifts = np.max([np.abs(self.sway.link_drift(level, own)) for own in self.frame_spots(level)], axis=0)
+        return (drifts / [chain.yield_drifts[level] for chain in self.structure.chains]).max(axis=1)
+
+    def frame_spots(self, level: int) -> Floats:
+        """Spots that between them lie on all of a storey's frames."""
+        return self.structure.coupled.corners[level, ::2] if self.structure.coupled else np.zeros((1, 2))
+
+    @cached_property
     def summary_fields(self) -> dict[str, Any]:
         structure, ground, sway = self.structure, self.ground, self.sway
         floors, ground_velocity = (
@@ -96,43 +134,78 @@ class Response:
             np.ascontiguousarray(ground.velocity[:, :2]),
         )
 
-        def peak_g(acceleration: Floats, relative_velocity: Floats) -> float:
-            return float(peak_acceleration(acceleration, relative_velocity + ground_velocity, ground.dt)) / GRAVITY
+        def peak_g(acceleration: Floats, velocity: Floats) -> float:
+            return float(peak_acceleration(acceleration, velocity, ground.dt)) / GRAVITY
 
+        accelerations, velocities = [], []
+        for floor in floors:
+            velocity = sway.velocity[floor] + ground_velocity
+            accelerations.append(peak_g(sway.acceleration[floor], velocity))
+            velocities.append(self._peak(velocity, sway.acceleration[floor]))
         shares = structure.masses / structure.masses.sum()
-        whole_mass = peak_g(np.tensordot(shares, sway.acceleration, 1), np.tensordot(shares, sway.velocity, 1))
+        mean_velocity = np.tensordot(shares, sway.velocity, 1) + ground_velocity
+        whole_mass = peak_g(np.tensordot(shares, sway.acceleration, 1), mean_velocity)
+        roof_drift = self._peak(sway.drift[structure.roof], sway.velocity[structure.roof])
         yields = structure.plastic_stiffness[structure.roof]
         return {
             "duration_s": round(ground.duration, 9),
             "peak_ground_acceleration_g": ground.horizontal_peak / GRAVITY,
-            "peak_roof_drift_m": self._peak(sway.drift[structure.roof], sway.velocity[structure.roof]),
-            "periods_s": tuple(float(f"{period:.12g}") for period in structure.periods),
+            "peak_roof_drift_m": roof_drift,
+            "periods_s": _rounded(structure.periods),
             "final_roof_drift_m": float(np.hypot(*sway.drift[structure.roof, -1])),
             "peak_storey_drifts_m": tuple(self.link_peaks.values())[structure.floors],
-            "peak_floor_accelerations_g": tuple(peak_g(sway.acceleration[own], sway.velocity[own]) for own in floors),
+            "peak_floor_accelerations_g": tuple(accelerations),
             "peak_base_shear_ratio": whole_mass * GRAVITY * float(structure.masses.sum()) / structure.weight,
-            "storey_ductilities": tuple(map(self._ductility, floors)) if yields else None,
+            "storey_ductilities": tuple(map(self._peak_ductility, floors)) if yields else None,
             "peak_isolator_drift_m": self.link_peaks.get(BASE_SLAB),
             "peak_tuned_mass_stroke_m": self.link_peaks.get(TUNED_MASS),
             "mode_shapes": tuple(map(tuple, structure.mode_shapes[structure.floors].T.tolist())),
             "energy_j": {name: float(values[-1]) for name, values in vars(self.energy).items()},
+            "peak_corner_drift_m": float(self.roof_corner_peaks.max()) if structure.coupled else roof_drift,
+            "peak_drift_ratio": self._worst_ratio(self.link_peaks),
+            "peak_corner_drift_ratio": self._worst_ratio(self.corner_peaks),
+            "peak_floor_velocities_m_s": tuple(velocities),
+            "periods_y_s": _rounded(structure.chains[1].periods),
+            **self._twist_fields(),
         }
+
+    def _twist_fields(self) -> dict[str, Any]:
+        structure, coupled = self.structure, self.structure.coupled
+        if not coupled or self.sway.twist is None:
+            return {}
+        angle, rate = self.sway.twist[:2, structure.roof, :, None]
+        shapes = coupled.mode_shapes[:_SHAPES_LISTED, structure.floors].tolist()
+        return {
+            "peak_twist_deg": math.degrees(peak_along(angle, rate, self.ground.dt, 0)),
+            "coupled_periods_s": _rounded(coupled.periods),
+            "coupled_mode_shapes": tuple(tuple(map(tuple, shape)) for shape in shapes),
+        }
+
+    def _worst_ratio(self, peaks: dict[str, float]) -> float:
+        return float(np.max(list(peaks.values())[self.structure.floors] / self.structure.heights))
 
     def _peak(self, drift: Floats, velocity: Floats) -> float:
         return float(peak_displacement(drift, velocity, self.ground.dt))
 
-    def _ductility(self, level: int) -> float:
-        """Storeys yield in x and y separately, so the worse of the two counts."""
-        drift, velocity = self.sway.link_drift(level), self.sway.link_velocity(level)
-        worse = max(self._peak(drift * axis, velocity * axis) for axis in np.eye(2))
-        return worse / float(self.structure.yield_drifts[level])
+    def _peak_ductility(self, level: int) -> float:
+        """Frames yield separately, so the worst counts."""
+        worst, yield_drifts = 0.0, [float(chain.yield_drifts[level]) for chain in self.structure.chains]
+        for spot in self.frame_spots(level):
+            drift, velocity = self.sway.link_drift(level, spot), self.sway.link_velocity(level, spot)
+            for axis, yield_drift in enumerate(yield_drifts):
+                worst = max(worst, peak_along(drift, velocity, self.ground.dt, axis) / yield_drift)
+        return worst
+
+
+def _rounded(periods: Floats) -> tuple[float, ...]:
+    return tuple(float(f"{period:.12g}") for period in periods)
 
 
 def sample_step(structure: Structure, duration: float, shaking_step: float, longest: float) -> float:
     """A part of the shaking's own step, and no longer than `longest`. It refuses a run that would not fit in memory."""
     longest = min(longest_sample_step(structure, duration), longest)
     dt = shaking_step / math.ceil(shaking_step / longest - 1e-6)
-    step_count(duration, dt, len(structure.masses))
+    step_count(duration, dt, len(structure.masses) * (_TWISTING_MEMORY if structure.torsion else 1))
     return dt
 
 

@@ -29,9 +29,9 @@ def step_chain(
 ) -> tuple[Floats, Floats, int]:
     """Take `parts` steps between samples of the ground's acceleration (samples, 3), in the first `axes` axes.
 
-    The last levels are attachments, which hang on the levels `hung_on`.
-    `velocity_update` is (M + C·h/2)⁻¹ for the step h. Returns u, u′, the absolute acceleration and the plastic
-    elements' force as one array (4, levels, samples, 2), the energy lost to yielding (samples,), and the number
+    The last levels are attachments, which hang on the levels `hung_on`. The links' values, and `velocity_update`,
+    which is (M + C·h/2)⁻¹ for the step h, are given for x and for y. Returns u, u′, the absolute acceleration and the
+    plastic elements' force as one array (4, levels, samples, 2), the energy lost to yielding (samples,), and the number
     of samples up to a collapse (0 if there is none).
     """
     history, dissipated = np.zeros((4, len(masses), len(ground), 2)), np.zeros(len(ground))
@@ -75,34 +75,34 @@ def _step(
                     u[axis, i] += h * half[axis, i]
                     if i >= chain:
                         below = u[axis, hung_on[i - chain]]
-                    trial = plastic[axis, i] + plastic_stiffness[i] * (u[axis, i] - below - drift[axis, i])
+                    trial = plastic[axis, i] + plastic_stiffness[axis, i] * (u[axis, i] - below - drift[axis, i])
                     drift[axis, i], below = u[axis, i] - below, u[axis, i]
                     # Storeys yield in x and y separately.
-                    if abs(trial) > plastic_limit[i] and not (on_bearings and i == 0):
-                        lost += plastic_limit[i] * (abs(trial) - plastic_limit[i]) * compliance[i]
-                        trial = np.copysign(plastic_limit[i], trial)
+                    if abs(trial) > plastic_limit[axis, i] and not (on_bearings and i == 0):
+                        lost += plastic_limit[axis, i] * (abs(trial) - plastic_limit[axis, i]) * compliance[axis, i]
+                        trial = np.copysign(plastic_limit[axis, i], trial)
                     plastic[axis, i] = trial
             # Bearings are round, and yield on a circle.
             force = np.sqrt(plastic[0, 0] ** 2 + plastic[1, 0] ** 2) if on_bearings else 0.0
-            if force > plastic_limit[0]:
-                lost += plastic_limit[0] * (force - plastic_limit[0]) * compliance[0]
-                plastic[0, 0] *= plastic_limit[0] / force
-                plastic[1, 0] *= plastic_limit[0] / force
+            if force > plastic_limit[0, 0]:
+                lost += plastic_limit[0, 0] * (force - plastic_limit[0, 0]) * compliance[0, 0]
+                plastic[0, 0] *= plastic_limit[0, 0] / force
+                plastic[1, 0] *= plastic_limit[0, 0] / force
             for axis in range(axes):
                 push = ground[sample - 1, axis] + (ground[sample, axis] - ground[sample - 1, axis]) * part / parts
                 above = 0.0
                 for i in range(chain - 1, -1, -1):
-                    link = springs[i] * drift[axis, i] + plastic[axis, i]
+                    link = springs[axis, i] * drift[axis, i] + plastic[axis, i]
                     momentum[i] = masses[i] * (half[axis, i] - h / 2 * push) + h / 2 * (above - link)
                     above = link
                 for i in range(chain, levels):
-                    link = springs[i] * drift[axis, i]
+                    link = springs[axis, i] * drift[axis, i]
                     momentum[i] = masses[i] * (half[axis, i] - h / 2 * push) - h / 2 * link
                     momentum[hung_on[i - chain]] += h / 2 * link
                 for i in range(levels):
                     speed = 0.0
                     for j in range(levels):
-                        speed += velocity_update[i, j] * momentum[j]
+                        speed += velocity_update[axis, i, j] * momentum[j]
                     v[axis, i], a[axis, i] = speed, (speed - half[axis, i]) * (2 / h)
         collapsed = False
         for axis in range(axes):
@@ -110,7 +110,7 @@ def _step(
                 history[0, i, sample, axis], history[1, i, sample, axis] = u[axis, i], v[axis, i]
                 history[2, i, sample, axis] = a[axis, i] + ground[sample, axis]
                 history[3, i, sample, axis] = plastic[axis, i]
-                collapsed |= abs(drift[axis, i]) > collapse_drifts[i]
+                collapsed |= abs(drift[axis, i]) > collapse_drifts[axis, i]
         dissipated[sample] = lost
         if collapsed:
             return sample + 1

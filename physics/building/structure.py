@@ -2,17 +2,18 @@
 
 Link i joins level i to its support: the level below, the ground, or for an attachment its floor. Its force at a drift d
 is a spring, `springs[i]·d`, beside an elastic–plastic element of stiffness `plastic_stiffness[i]` that carries at most
-`plastic_limit[i]`. Together they are bilinear with kinematic hardening. P-delta takes `leaning[i]·d` away. x and y
-share the same links.
+`plastic_limit[i]`. Together they are bilinear with kinematic hardening. P-delta takes `leaning[i]·d` away. That is the
+chain along x. The one along y is the same unless it is given, and `torsion` couples the two.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
+from physics.building.links import Modes, link_matrix, modes_of
 from physics.building.parameters import (
     DEFAULT_PERIOD,
     PERIODS,
@@ -22,6 +23,8 @@ from physics.building.parameters import (
     Isolator,
 )
 from physics.building.plan import Plan
+from physics.building.torsion import Coupled, Torsion
+from physics.building.turning import MIDDLE, Spot, swept
 from physics.errors import InputError
 from physics.units import GRAVITY, Floats
 
@@ -48,12 +51,6 @@ class Attachment:
 
 
 @dataclass(frozen=True)
-class Modes:
-    omegas: Floats  # (modes,) rad/s, slowest first
-    shapes: Floats  # (levels, modes), scaled so that shapesᵀ·M·shapes = 1
-
-
-@dataclass(frozen=True)
 class Structure:
     masses: Floats  # (levels,) kg
     springs: Floats  # (levels,) N/m
@@ -66,6 +63,21 @@ class Structure:
     modal_damping: float | None  # the ratio of every mode, if the modes move independently
     isolated: bool = False
     attachments: tuple[Attachment, ...] = ()  # a level each, after the floors
+    along_y: Self | None = None
+    torsion: Torsion | None = None
+
+    @property
+    def chains(self) -> tuple[Self, Self]:
+        return self, self.along_y or self
+
+    @cached_property
+    def coupled(self) -> Coupled | None:
+        return Coupled(self, self.torsion) if self.torsion else None
+
+    @property
+    def natural_periods(self) -> Floats:
+        """Of the modes that can be shown: the coupled ones if it twists, and else those along x."""
+        return (self.coupled or self).periods
 
     @property
     def floors(self) -> slice:
@@ -134,19 +146,41 @@ class Structure:
         shapes = self.modes.shapes
         return shapes / np.copysign(np.abs(shapes[: self.floors.stop]).max(axis=0), shapes[self.roof])
 
-    def resonance(self, frequencies: Floats) -> Floats:
+    def storey_drifts(self, drifts: Floats, twists: Floats) -> Floats:
+        """(storeys,) m at each one's worst corner, from the levels' drifts (levels, 2) and turns at one instant."""
+        corners = [drifts + swept(twists, corner) for corner in self.plan.corners] if self.torsion else [drifts]
+        return np.linalg.norm(np.diff(corners, axis=1, prepend=0)[:, self.floors], axis=2).max(axis=0)
+
+    def mode_shape(self, mode: int) -> tuple[Floats, Floats]:
+        """Of one of the `natural_periods`: each level's movement (levels, 2), and its turn in rad for each metre."""
+        if self.coupled:
+            shape = self.coupled.mode_shapes[mode]
+            return shape[:, :2], shape[:, 2] / self.plan.gyration
+        return np.outer(self.mode_shapes[:, mode], (1, 0)), np.zeros(len(self.masses))
+
+    def resonance(self, frequencies: Floats, direction: Spot = (1.0, 0.0), spot: Spot = MIDDLE) -> Floats:
         """The roof's drift over the ground's displacement, under steady shaking at each frequency in Hz."""
+        if self.coupled:
+            drift = self.coupled.steady_drift(frequencies, np.array(direction), spot)
+        elif self.along_y:
+            drift = np.column_stack([chain._steady_drift(frequencies) for chain in self.chains]) * direction
+        else:
+            return np.abs(self._steady_drift(frequencies))
+        # The longer half-axis of the ellipse that the roof goes round.
+        return np.sqrt((np.square(np.abs(drift)).sum(axis=1) + np.abs(np.square(drift).sum(axis=1))) / 2)
+
+    def _steady_drift(self, frequencies: Floats) -> NDArray[np.inexact]:
         omega = (2 * np.pi * np.asarray(frequencies))[:, None]
         if self.modal_damping is not None:
             natural, shapes = self.modes.omegas, self.modes.shapes
             # The floor on damping keeps an undamped peak finite.
             gains = omega**2 / (natural**2 - omega**2 + 2j * max(self.modal_damping, 1e-9) * natural * omega)
-            return np.abs(gains @ (shapes[self.roof] * (self.masses @ shapes)))
+            return gains @ (shapes[self.roof] * (self.masses @ shapes))
         omega = omega[:, :, None]
         dynamic = (
             link_matrix(self.stiffness, self.supports) + 1j * omega * self.damping - omega**2 * np.diag(self.masses)
         )
-        return np.abs(np.linalg.solve(dynamic, omega**2 * self.masses[:, None] + 0j)[:, self.roof, 0])
+        return np.linalg.solve(dynamic, omega**2 * self.masses[:, None] + 0j)[:, self.roof, 0]
 
     def with_attachment(self, attachment: Attachment) -> Self:
         supports = (*self.supports, self.floors.start + attachment.floor - 1)
@@ -161,28 +195,26 @@ class Structure:
             damping=np.pad(self.damping, (0, 1)) + dashpot,
             modal_damping=None,
             attachments=(*self.attachments, attachment),
+            along_y=self.along_y and self.along_y.with_attachment(attachment),
         )
-
-
-def link_matrix(links: Floats, supports: Sequence[int] | None = None) -> Floats:
-    """The stiffness or damping matrix of links, which by default form a chain."""
-    stretches = np.eye(len(links) + 1)[:-1]  # the last column is the ground's
-    stretches[range(len(links)), range(-1, len(links) - 1) if supports is None else supports] = -1
-    return (stretches[:, :-1].T * links) @ stretches[:, :-1]
-
-
-def modes_of(masses: Floats, links: Floats, supports: Sequence[int] | None = None) -> Modes:
-    root = np.sqrt(masses)
-    squares, vectors = np.linalg.eigh(link_matrix(links, supports) / np.outer(root, root))
-    if squares[0] < 1e-12 * squares[-1]:
-        raise InputError("building.masses and building.stiffnesses differ too widely to solve; bring them closer.")
-    return Modes(np.sqrt(squares), vectors / root[:, None])
 
 
 def assemble(building: Building, isolator: Isolator) -> Structure:
     """Without attachments."""
-    frame = _frame(building)
-    return frame if isolator.kind == "none" else _on_bearings(frame, isolator)
+
+    def chain(axis: str, stiffness: Floats) -> Structure:
+        frame = _frame(building, axis, stiffness)
+        return frame if isolator.kind == "none" else _on_bearings(frame, isolator)
+
+    stiffness, _ = storey_stiffnesses(building)
+    structure = chain("x", stiffness)
+    if building.stiffness_ratio != 1:
+        structure = replace(structure, along_y=chain("y", building.stiffness_ratio * stiffness))
+    if building.twists:
+        centre = (building.eccentricity_x * structure.plan.width, building.eccentricity_y * structure.plan.depth)
+        torsion = Torsion(centre, building.torsion_ratio, building.damping, building.viscous_dampers)
+        structure = replace(structure, torsion=torsion)
+    return structure
 
 
 def storey_masses(building: Building) -> Floats:
@@ -206,19 +238,18 @@ def storey_stiffnesses(building: Building) -> tuple[Floats, float]:
     return stiffnesses * (as_given / period) ** 2, period
 
 
-def _frame(building: Building) -> Structure:
+def _frame(building: Building, axis: str, stiffness: Floats) -> Structure:
     masses, heights = storey_masses(building), storey_heights(building)
-    stiffness, _ = storey_stiffnesses(building)
     carried = GRAVITY * np.cumsum(masses[::-1])[::-1]
     leaning = carried / heights * building.p_delta
     if (buckles := leaning >= 0.999 * stiffness).any():
+        cure = "stiffen that storey" if axis == "x" else "raise building.stiffness_ratio"
         raise InputError(
             f"With building.p_delta, storey {buckles.argmax() + 1} cannot stand under its own weight; "
-            "shorten building.period, or stiffen that storey."
+            f"shorten building.period, or {cure}."
         )
     modes = modes_of(masses, stiffness - leaning)
-    inertias = masses[:, None] * modes.shapes
-    damping = (inertias * (2 * building.damping * modes.omegas)) @ inertias.T
+    damping = modes.damping(masses, building.damping)
     damping += link_matrix(2 * building.viscous_dampers / modes.omegas[0] * (stiffness - leaning))
     plastic_share = (1 - building.hardening) * building.yields
     strengths = np.array(building.strengths or [building.strength or 0.0] * building.storeys)

@@ -4,13 +4,17 @@ A frame whose modes move independently is solved exactly, mode by mode. Any othe
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
+from physics.building.links import modes_of
 from physics.building.stepping import step_chain
-from physics.building.structure import Structure, modes_of
-from physics.building.turning import Spot, swept
+from physics.building.structure import Structure
+from physics.building.torsion import Coupled
+from physics.building.turning import MIDDLE, Spot, swept
+from physics.building.twisting import step_twisting
 from physics.errors import InputError
 from physics.motion import Motion
 from physics.oscillator import respond
@@ -20,11 +24,14 @@ _LONGEST_SAMPLE_STEP = 0.01  # s
 _ROOMY_SAMPLES = 3e6  # over all levels; past this the highest modes are sampled less finely
 _STEPS_IN_SLOWEST_PERIOD, _STEPS_IN_FASTEST_PERIOD = 400, 40
 _MOST_WORK = 2e11  # multiplications: about a minute
+_AXIS_OF_TIME = {"dissipated": 0, "held": 0, "twist": 2} | dict.fromkeys(
+    ("drift", "velocity", "acceleration", "plastic_force", "frame_forces"), 1
+)
 
 
 @dataclass(frozen=True)
 class Sway:
-    """Each level's motion in x and y, at the ground's samples."""
+    """The motion of each level's middle in x and y, and its turn, at the ground's samples."""
 
     drift: Floats  # (levels, samples, 2) m, relative to the ground
     velocity: Floats  # (levels, samples, 2) m/s, relative to the ground
@@ -34,13 +41,15 @@ class Sway:
     dissipated: Floats | None = None  # (samples,) J lost to yielding and sliding so far
     collapsed: bool = False  # at the last sample
     twist: Floats | None = None  # (3, levels, samples): the turn in rad, its rate, and its acceleration
+    frame_forces: Floats | None = None  # (levels, samples, 2, 2) N: `plastic_force`, of the low and the high side
+    held: Floats | None = None  # (samples,) J of strain in the plastic elements; both only where it twists
 
     def at(self, level: int, spot: Spot) -> tuple[Floats, Floats, Floats]:
         """The drift, the velocity and the acceleration of one spot of a level."""
         own = self.drift[level], self.velocity[level], self.acceleration[level]
-        if self.twist is None:
+        if self.twist is None or not any(spot):
             return own
-        drift, velocity, acceleration = own + swept(self.twist[:, level], spot)
+        drift, velocity, acceleration = map(np.add, own, swept(self.twist[:, level], spot))
         return drift, velocity, acceleration
 
     def motion(self, level: int, ground: Motion, spot: Spot) -> Motion:
@@ -53,91 +62,174 @@ class Sway:
     def until(self, samples: int) -> "Sway":
         if samples >= self.drift.shape[1]:
             return self
-        drift, velocity, acceleration = (part[:, :samples] for part in (self.drift, self.velocity, self.acceleration))
-        plastic_force = None if self.plastic_force is None else self.plastic_force[:, :samples]
-        dissipated = None if self.dissipated is None else self.dissipated[:samples]
-        twist = None if self.twist is None else self.twist[..., :samples]
-        return Sway(drift, velocity, acceleration, self.supports, plastic_force, dissipated, twist=twist)
+        cut: dict[str, Any] = {}
+        for name, axis in _AXIS_OF_TIME.items():
+            if (values := getattr(self, name)) is not None:
+                cut[name] = values[(slice(None),) * axis + (slice(samples),)]
+        return replace(self, collapsed=False, **cut)
 
-    def link_drift(self, level: int) -> Floats:
-        return self.drift[level] - self.drift[self.supports[level]] if level else self.drift[0]
+    def link_turn(self, level: int, order: int = 0) -> Floats:
+        """(samples,) rad of a level against its support, or with `order` 1 its rate."""
+        assert self.twist is not None
+        return self._across(self.twist[order], level)
+
+    def link_drift(self, level: int, spot: Spot = MIDDLE) -> Floats:
+        drift = self._across(self.drift, level)
+        return drift if self.twist is None or not any(spot) else drift + swept(self.link_turn(level), spot)
+
+    def link_velocity(self, level: int, spot: Spot = MIDDLE) -> Floats:
+        velocity = self._across(self.velocity, level)
+        return velocity if self.twist is None or not any(spot) else velocity + swept(self.link_turn(level, 1), spot)
+
+    def _across(self, values: Floats, level: int) -> Floats:
+        return values[level] - values[self.supports[level]] if level else values[0]
 
     def link_force(self, structure: Structure, level: int) -> Floats:
         """(samples, 2) N: its stiffness's force, net of P-delta and without the damping."""
-        elastic = (structure.springs - structure.leaning)[level] * self.link_drift(level)
+        elastic = [(chain.springs - chain.leaning)[level] for chain in structure.chains] * self.link_drift(level)
+        if structure.coupled:
+            elastic += np.outer(self.link_turn(level), structure.coupled.elastic_links[level, :2, 2])
         return elastic if self.plastic_force is None else elastic + self.plastic_force[level]
 
-    def link_velocity(self, level: int) -> Floats:
-        return self.velocity[level] - self.velocity[self.supports[level]] if level else self.velocity[0]
+    def frame_loop(self, coupled: Coupled, level: int, axis: int, side: int) -> tuple[Floats, Floats]:
+        """The drift in m and the force in N of one frame of a storey that twists. Side 0 is the front, or the left."""
+        corner = 2 * side
+        drift = self.link_drift(level, coupled.corners[level, corner])[:, axis]
+        force = 2 * coupled.shares[level, corner, axis] * coupled.springs[level, axis] * drift
+        return drift, force if self.frame_forces is None else force + self.frame_forces[level, :, axis, side]
 
 
 def longest_sample_step(structure: Structure, duration: float) -> float:
     """A step at which the parabolas of a `Motion` follow the floors' acceleration closely."""
-    periods = _elastic_periods(structure)
-    finest = max(0.0025, duration * len(periods) / _ROOMY_SAMPLES)
-    return min(_LONGEST_SAMPLE_STEP, periods[0] / 32, max(periods[-1] / 16, finest))
+    slow, fastest = _elastic_periods(structure)
+    finest = max(0.0025, duration * len(structure.masses) / _ROOMY_SAMPLES)
+    return min(_LONGEST_SAMPLE_STEP, slow / 32, max(fastest / 16, finest))
 
 
 def sway(structure: Structure, ground: Motion) -> Sway:
-    if structure.modal_damping is None:
-        return _stepped(structure, ground)
-    return _mode_by_mode(structure, structure.modal_damping, ground)
+    coupled, damping = structure.coupled, structure.modal_damping
+    if damping is None:
+        return _stepped_twisting(structure, coupled, ground) if coupled else _stepped(structure, ground)
+    return _coupled_modes(structure, coupled, damping, ground) if coupled else _mode_by_mode(structure, damping, ground)
 
 
 def _moving_axes(ground: Motion) -> int:
     return 2 if ground.acceleration[:, 1].any() else 1
 
 
-def _elastic_periods(structure: Structure) -> Floats:
-    if not structure.isolated:
-        return structure.periods
-    before_yielding = structure.springs + structure.plastic_stiffness
-    return 2 * np.pi / modes_of(structure.masses, before_yielding, structure.supports).omegas
+def _elastic_periods(structure: Structure) -> tuple[float, float]:
+    """The shortest of the first periods along x, along y and in twist; and the shortest of all."""
+    if coupled := structure.coupled:
+        periods = coupled.periods_before_yielding if structure.isolated else coupled.periods
+        return periods[2], periods[-1]
+    periods = structure.periods
+    if structure.isolated:
+        before_yielding = structure.springs + structure.plastic_stiffness
+        periods = 2 * np.pi / modes_of(structure.masses, before_yielding, structure.supports).omegas
+    slow, fastest = _elastic_periods(structure.along_y) if structure.along_y else (np.inf, np.inf)
+    return min(periods[0], slow), min(periods[-1], fastest)
 
 
 def _mode_by_mode(structure: Structure, damping: float, ground: Motion) -> Sway:
-    omegas, shapes = structure.modes.omegas, structure.modes.shapes
-    size = (len(omegas), len(ground.acceleration), 2)
+    """A ratio between the stiffnesses changes the modes' frequencies, and not their shapes."""
+    shapes, size = structure.modes.shapes, (len(structure.masses), len(ground.acceleration), 2)
     x, v = np.zeros(size), np.zeros(size)
     for axis in range(_moving_axes(ground)):
         push = np.ascontiguousarray(ground.acceleration[:, axis])
-        for mode, omega in enumerate(omegas):
+        for mode, omega in enumerate(structure.chains[axis].modes.omegas):
             x[mode, :, axis], v[mode, :, axis] = respond(omega, damping, ground.dt, push)
     shares = shapes * (structure.masses @ shapes)  # (levels, modes); each row adds up to 1
 
     def combined(weights: Floats, modal: Floats) -> Floats:
-        return np.dot(weights, modal.reshape(len(omegas), -1)).reshape(size)
+        return np.dot(weights, modal.reshape(len(shapes), -1)).reshape(size)
 
-    acceleration = combined(-shares * omegas**2, x)
-    acceleration -= combined(shares * (2 * damping * omegas), v)
-    return Sway(combined(shares, x), combined(shares, v), acceleration, structure.supports)
+    omegas = structure.modes.omegas
+    restoring, damped = combined(-shares * omegas**2, x), combined(shares * (2 * damping * omegas), v)
+    if structure.along_y:
+        quicker = structure.along_y.modes.omegas[0] / omegas[0]
+        restoring[..., 1] *= quicker**2
+        damped[..., 1] *= quicker
+    restoring -= damped
+    return Sway(combined(shares, x), combined(shares, v), restoring, structure.supports)
+
+
+def _coupled_modes(structure: Structure, coupled: Coupled, damping: float, ground: Motion) -> Sway:
+    omegas, shapes = coupled.modes.omegas, coupled.modes.shapes
+    modal = np.empty((3, len(omegas), len(ground.acceleration)))
+    for mode, (omega, share) in enumerate(zip(omegas, shapes.T @ coupled.pushes, strict=True)):
+        x, v = respond(omega, damping, ground.dt, ground.acceleration[:, :2] @ share)
+        modal[:, mode] = x, v, -omega * (omega * x + 2 * damping * v)
+    return _twisted(structure, coupled, shapes @ modal)
+
+
+def _twisted(structure: Structure, coupled: Coupled, history: Floats) -> Sway:
+    """From u, u′ and the absolute acceleration of every freedom."""
+    (drift, velocity, acceleration), twist = zip(*map(coupled.by_level, history), strict=True)
+    return Sway(drift, velocity, acceleration, structure.supports, twist=np.array(twist))
+
+
+def _parts(structure: Structure, ground: Motion) -> int:
+    """How many steps to take between two samples."""
+    slow, fastest = _elastic_periods(structure)
+    # Modes faster than 50 Hz follow the ground stiffly, and need only be stable.
+    for_fastest = min(max(fastest, 0.02) / _STEPS_IN_FASTEST_PERIOD, fastest / 8)
+    parts = math.ceil(ground.dt / min(slow / _STEPS_IN_SLOWEST_PERIOD, for_fastest))
+    work = (len(structure.coupled.masses) + 16) ** 2 / 2 if structure.coupled else (len(structure.masses) + 8) ** 2
+    if parts * len(ground.acceleration) * work > _MOST_WORK:
+        raise InputError(
+            f"This building's fastest mode, {fastest:.2g} s, needs too many steps for so long a run; "
+            "shorten duration, or lengthen building.period."
+        )
+    return parts
 
 
 def _stepped(structure: Structure, ground: Motion) -> Sway:
-    periods = _elastic_periods(structure)
-    # Modes faster than 50 Hz follow the ground stiffly, and need only be stable.
-    for_fastest = min(max(periods[-1], 0.02) / _STEPS_IN_FASTEST_PERIOD, periods[-1] / 8)
-    parts = math.ceil(ground.dt / min(periods[0] / _STEPS_IN_SLOWEST_PERIOD, for_fastest))
-    if parts * len(ground.acceleration) * (len(periods) + 8) ** 2 > _MOST_WORK:
-        raise InputError(
-            f"This building's fastest mode, {periods[-1]:.2g} s, needs too many steps for so long a run; "
-            "shorten duration, or lengthen building.period."
+    parts = _parts(structure, ground)
+
+    def of_one_axis(chain: Structure) -> tuple[Floats, ...]:
+        velocity_update = np.linalg.inv(np.diag(chain.masses) + ground.dt / parts / 2 * chain.damping)
+        collapse_drifts = np.minimum(chain.collapse_drifts, 1e300)  # fast arithmetic may not compare with infinity
+        return (
+            chain.springs - chain.leaning,
+            chain.plastic_stiffness,
+            chain.plastic_limit,
+            velocity_update,
+            collapse_drifts,
         )
+
+    along_x = of_one_axis(structure)
+    along_y = of_one_axis(structure.along_y) if structure.along_y else along_x
+    springs, plastic_stiffness, plastic_limit, velocity_update, collapse_drifts = map(
+        np.array, zip(along_x, along_y, strict=True)
+    )
     history, dissipated, standing = step_chain(
         ground.acceleration,
         ground.dt,
         parts,
         structure.masses,
         np.array(structure.supports[structure.floors.stop :], dtype=np.int64),
-        structure.springs - structure.leaning,
-        structure.plastic_stiffness,
-        structure.plastic_limit,
-        np.linalg.inv(np.diag(structure.masses) + ground.dt / parts / 2 * structure.damping),
-        np.minimum(structure.collapse_drifts, 1e300),  # fast arithmetic may not compare with infinity
+        springs,
+        plastic_stiffness,
+        plastic_limit,
+        velocity_update,
+        collapse_drifts,
         structure.isolated,
         _moving_axes(ground),
     )
     drift, velocity, acceleration, plastic_force = history[:, :, : standing or None]
     return Sway(
         drift, velocity, acceleration, structure.supports, plastic_force, dissipated[: standing or None], standing > 0
+    )
+
+
+def _stepped_twisting(structure: Structure, coupled: Coupled, ground: Motion) -> Sway:
+    history, frame_forces, energies, standing = step_twisting(structure, coupled, ground, _parts(structure, ground))
+    run = slice(standing or None)
+    return replace(
+        _twisted(structure, coupled, history[..., run]),
+        plastic_force=frame_forces[:, run, :, 0] + frame_forces[:, run, :, 1],
+        frame_forces=frame_forces[:, run],
+        dissipated=energies[0, run],
+        held=energies[1, run],
+        collapsed=standing > 0,
     )

@@ -41,4 +41,4 @@ class Turning:
 
 def swept(turn: Floats, spot: Spot) -> Floats:
     """(..., 2): what a turn adds to the movement of a spot. The same holds for their rates."""
-    return turn[..., None] * np.array([-spot[1], spot[0]])
+    return np.stack([-spot[1] * turn, spot[0] * turn], axis=-1)

@@ -12,6 +12,7 @@ from physics.checks import (
     rollers,
     rover,
     slope,
+    twist,
     wheeled,
 )
 from physics.checks.check import Check, Result
@@ -19,6 +20,7 @@ from physics.checks.check import Check, Result
 CHECKS: tuple[Check, ...] = (
     *ground.CHECKS,
     *building.CHECKS,
+    *twist.CHECKS,
     *rover.CHECKS,
     *rocking.CHECKS,
     *mast.CHECKS,

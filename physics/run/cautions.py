@@ -37,7 +37,7 @@ def _on_the_drift(scenario: Scenario, response: Response) -> Iterator[str]:
     building, structure = scenario.building, response.structure
     if building.yields and building.p_delta:
         return
-    ratios = np.array([*response.link_peaks.values()])[structure.floors] / structure.heights
+    ratios = np.array([*response.corner_peaks.values()])[structure.floors] / structure.heights
     if ratios.max() > BELIEVABLE_DRIFT and not response.sway.collapsed:
         lacks = "building.p_delta" if building.yields else "building.strength and building.p_delta"
         yield (

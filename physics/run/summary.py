@@ -72,6 +72,14 @@ class Summary:
     items_toppled: int | None = 0
     items_slid: int | None = 0
     items_fell: int | None = 0
+    peak_twist_deg: float = 0.0
+    peak_corner_drift_m: float
+    peak_drift_ratio: float
+    peak_corner_drift_ratio: float
+    peak_floor_velocities_m_s: tuple[float, ...]
+    periods_y_s: tuple[float, ...]
+    coupled_periods_s: tuple[float, ...] | None = None
+    coupled_mode_shapes: tuple[tuple[tuple[float, ...], ...], ...] | None = None
 
 
 def summarise(scenario: Scenario, recording: Recording, robots: Sequence[RobotRun]) -> Summary:

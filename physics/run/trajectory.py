@@ -62,7 +62,10 @@ class Trajectory:
         for own in self.robots[:1]:
             columns |= {f"{name}_{signal.unit}": signal.values for name, signal in own.path.signals.items()}
         # The floor's again, under a name that says what it is. Programs rely on the shorter one.
-        return columns | _by_axis("floor_absolute_acceleration_{}_g", floor)
+        columns |= _by_axis("floor_absolute_acceleration_{}_g", floor)
+        if roof := self.response.turning(self.structure.level_names[self.structure.roof]):
+            columns |= {"roof_twist_deg": np.degrees(roof.angle)} | _by_axis("corner_drift_{}_m", self.corner_drift)
+        return columns
 
     @cached_property
     def cautions(self) -> tuple[str, ...]:
@@ -123,8 +126,13 @@ class Trajectory:
         return self.sway.drift[self.structure.roof]
 
     @property
+    def corner_drift(self) -> Floats:
+        """Of the roof's corner that drifts most."""
+        return self.sway.at(self.structure.roof, self.response.worst_corner)[0]
+
+    @property
     def time_of_peak_drift(self) -> float:
-        return float(self.time[np.hypot(*self.roof_drift.T).argmax()])
+        return float(self.time[np.hypot(*self.corner_drift.T).argmax()])
 
 
 def _by_axis(name: str, vectors: Floats) -> dict[str, Floats]:

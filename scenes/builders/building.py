@@ -38,13 +38,11 @@ class Frame(Bodies):
             return
         if colouring == "damage" and ductilities:
             self._worst = max(2.0, float(np.ceil(max(ductilities))))
-            drifts = (np.abs(run.sway.link_drift(level)).max(axis=1) for level in range(floors.start, floors.stop))
-            self._damage = (
-                np.array([np.maximum.accumulate(drift) for drift in drifts]) / run.structure.yield_drifts[floors, None]
-            )
+            so_far = [run.response.ductility(level) for level in range(floors.start, floors.stop)]
+            self._damage = np.maximum.accumulate(so_far, axis=1)
             self._scale = ("Ductility so far", "elastic", f"{self._worst:g}")
         else:
-            self._worst = max(float(np.max(run.summary.peak_storey_drifts_m / run.structure.heights)), 1e-9)
+            self._worst = max(run.summary.peak_corner_drift_ratio, 1e-9)
             self._scale = ("Storey drift", "0", f"{100 * self._worst:.2g}%")
 
     def outline_colour(self) -> Colour:
@@ -88,8 +86,9 @@ class Frame(Bodies):
         if self._damage is not None:
             ductility = self._damage[:, round(pose.instant.time / run.ground.dt)]
             return np.where(ductility > 1, 0.25 + 0.75 * (ductility - 1) / (self._worst - 1), 0)
-        links = np.diff(pose.instant.drifts, axis=0, prepend=0)[run.structure.floors]
-        return np.hypot(*links.T) / run.structure.heights / self._worst
+        return (
+            run.structure.storey_drifts(pose.instant.drifts, pose.instant.twists) / run.structure.heights / self._worst
+        )
 
     def legend(self, em: int) -> Image.Image | None:
         return _legend(self.viewing.theme, small_size(em), *self._scale) if self._scale else None

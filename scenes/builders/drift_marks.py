@@ -4,6 +4,8 @@ from collections.abc import Hashable
 
 import numpy as np
 
+from physics.building.turning import swept
+from physics.units import Floats
 from scenes.builders.builder import Builder, keep_out_of_the_closeup
 from scenes.geometry import mesh
 from scenes.geometry.graph import Node, Order
@@ -24,7 +26,7 @@ class DriftMarks(Builder):
 
     def load(self, viewing: Viewing) -> None:
         super().load(viewing)
-        self._two_way = bool(viewing.run.roof_drift[:, 1].any())
+        self._two_way = bool(viewing.run.roof_drift[:, 1].any() or viewing.run.structure.torsion)
 
     def build(self) -> None:
         theme, top, dash = self.viewing.theme, self.viewing.outline.elevations[-1], self.viewing.scale / 75
@@ -37,6 +39,11 @@ class DriftMarks(Builder):
         self._dimension.load(mesh.segments(np.zeros((5, 2, 3)), theme.roof))
 
     @property
+    def _corner(self) -> Floats:
+        """The roof's front left one, at rest, where the drift is measured."""
+        return np.append(self.viewing.outline.plan.corners[0], self.viewing.outline.elevations[-1])
+
+    @property
     def _rise(self) -> float:
         return 0.04 * min(self.viewing.scale, max(12.0, 0.8 * self.viewing.top))
 
@@ -45,8 +52,8 @@ class DriftMarks(Builder):
         # In the side view they come forward, so that nothing hides them.
         forward = pose.ground - np.array([0, 8 * (1 - pose.perspective) ** 8, 0])
         self._outline.show(pose.perspective, forward, visible=view.layers.outline)
-        rest = np.array([-viewing.outline.half_width, -viewing.outline.half_depth, viewing.outline.elevations[-1]])
-        moved = rest + pose.joints[viewing.run.structure.roof + 1]
+        rest, roof = self._corner, pose.carrier_matrices[viewing.run.structure.roof + 1]
+        moved = roof[:3, :3] @ rest + roof[:3, 3]
         up, slash = np.array([0, 0, self._rise]), np.array([1, 0, 1]) * 0.14 * self._rise
         lines = [(end + 0.12 * up, end + 1.25 * up) for end in (rest, moved)]
         lines += [(end + up - slash, end + up + slash) for end in (rest, moved)]
@@ -56,24 +63,19 @@ class DriftMarks(Builder):
     def labels(self, pose: Pose) -> list[Label]:
         if not self._dimension.visible:
             return []
-        viewing = self.viewing
-        peak = viewing.run.summary.peak_roof_drift_m
-        x, y = pose.instant.drifts[viewing.run.structure.roof]
+        viewing, structure = self.viewing, self.viewing.run.structure
+        peak = viewing.run.summary.peak_corner_drift_m
+        x, y = (pose.instant.drifts + swept(pose.instant.twists, self._corner))[structure.roof]
         # The side view cannot show y, so its dimension measures what it does show.
         name, drift = (
             ("x drift", abs(x)) if self._two_way and not pose.perspective else ("drift", float(np.hypot(x, y)))
         )
-        anchor = viewing.carried(pose) + np.array(
-            [
-                -viewing.outline.half_width,
-                -viewing.outline.half_depth,
-                viewing.outline.elevations[-1] + 1.3 * self._rise,
-            ]
-        )
+        if structure.torsion:
+            name = f"corner's {name}"
+        anchor = viewing.carried(pose) + self._corner + (0, 0, 1.3 * self._rise)
         sides: tuple[tuple[float, float], ...] = ((0, 1), (-1, 1))
-        if (
-            len(viewing.outline.elevations) > 3
-        ):  # there is no room above a tall building, so it stands beside the dimension
+        # There is no room above a tall building, so it stands beside the dimension.
+        if len(viewing.outline.elevations) > 3 and viewing.top > viewing.outline.plan.width:
             anchor[0] -= viewing.exaggeration * peak
             sides = ((-1, -0.3), (-1, -2), (0.6, 1), (-1.2, -4))
         return [

@@ -10,6 +10,7 @@ from physics.world.world import COLUMN, CONTENTS, DEVICES, FACADE, FRAME, PARTIT
 from scenes.builders.bodies import Bodies
 from scenes.builders.builder import Builder
 from scenes.builders.building import Devices, Frame
+from scenes.builders.centres import Centres
 from scenes.builders.drift_marks import DriftMarks
 from scenes.builders.earth import Earth
 from scenes.builders.force_marks import ForceMarks
@@ -39,6 +40,7 @@ BUILDERS: dict[str, Callable[[], Builder]] = {
     RUBBLE: partial(Pile, RUBBLE),
     COLUMN: partial(Column, COLUMN),
     SLOPE: partial(Slope, SLOPE),
+    "centres": Centres,
     "earth": Earth,
     FRAME: partial(Frame, FRAME),
     DEVICES: partial(Devices, DEVICES),
@@ -52,7 +54,7 @@ BUILDERS: dict[str, Callable[[], Builder]] = {
 }
 # Of the groups whose names begin so.
 _FAMILIES: dict[str, Callable[[str], Builder]] = {FACADE: Facade, PARTITIONS: Walls, CONTENTS: Contents}
-_ALWAYS = ("drift", "earth", "landscape", "yard")
+_ALWAYS = ("drift", "centres", "earth", "landscape", "yard")
 
 
 def _builder_of(name: str) -> Builder:

@@ -37,6 +37,9 @@ class Trail(Builder):
     def load(self, viewing: Viewing) -> None:
         super().load(viewing)
         own = viewing.run.robots[0]
+        # In the side view it comes out in front of the slab, however that is turned.
+        plan, twists = viewing.outline.plan, viewing.run.structure.torsion
+        self._to_the_front = max(3.1, plan.depth / 2 + own.station.home[1] + (plan.width / 2 if twists else 0.1))
         # Points at equal distances along the way, so that no turn is cut however long the run.
         along = own.path.position @ own.station.surface * (1, 1, 0)
         travelled = np.cumsum(np.linalg.norm(np.diff(along, axis=0, prepend=0), axis=1))
@@ -67,8 +70,9 @@ class Trail(Builder):
         points[:, :2] = points[:, :2].clip(*station.edges)  # it ends where the floor or the slope does
         self._trail.reshape(np.stack([points[:-1], points[1:]], axis=1).reshape(-1, 3))
         rise = 0.008 if self._aside else 0.012 * perspective - 0.008  # from the side, under a body that lies flat
-        near = (0, -self._aside - 3.1 * (1 - perspective) ** 8, rise * size)
-        self._trail.show(perspective, robot.home + surface @ near, surface, visible=visible and bool(points.any()))
+        place = robot.home + surface @ (0, -self._aside, rise * size)
+        place[1] -= self._to_the_front * (1 - perspective) ** 8
+        self._trail.show(perspective, place, surface, visible=visible and bool(points.any()))
 
 
 class Footprint(Trail):

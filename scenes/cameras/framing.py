@@ -17,7 +17,7 @@ OVERVIEW = Shot((0, 0, 0), 1, azimuth=15, elevation=12, lens=32)
 
 def sway_room(viewing: Viewing) -> float:
     """From the building's middle to the farthest that it is drawn. It moves in steps as a slider moves."""
-    reach = viewing.exaggeration * viewing.run.summary.peak_roof_drift_m + viewing.ground_reach
+    reach = viewing.exaggeration * viewing.run.summary.peak_corner_drift_m + viewing.ground_reach
     return viewing.outline.half_width + 1.2 * 1.5 ** max(0, math.ceil(math.log(max(reach, 1e-9) / 1.2, 1.5)))
 
 

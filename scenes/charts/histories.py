@@ -41,10 +41,12 @@ def history(run: Trajectory, title: str, name: str, unit: str, *curves: tuple[st
 
 
 def drift(run: Trajectory) -> Chart:
-    direction = main_direction(run.roof_drift)
+    direction = main_direction(run.corner_drift)
     roof, ground = run.roof_drift @ direction, run.response.ground_displacement[:, :2] @ direction
-    top = reach(roof, ground, least=1e-5)
+    corner = run.corner_drift @ direction
+    top = reach(roof, corner, ground, least=1e-5)
     marks = (
+        *([Curve("danger", run.time, corner, "worst corner", weight=0.7)] if run.structure.torsion else ()),
         Curve("roof", run.time, roof, "roof drift", main=True),
         Curve("ground", run.time, ground, "ground", weight=0.85),
     )

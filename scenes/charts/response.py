@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from physics.building.structure import assemble
+from physics.building.structure import Structure, assemble
 from physics.ground.shaking import GROUND_KINDS
 from physics.ground.spectrum import peak_displacements
 from physics.run.trajectory import Trajectory
@@ -26,15 +26,19 @@ def resonance(run: Trajectory) -> Chart:
     def frequency(time: float) -> float:
         return float(tone(scenario.ground.frequency, time / run.duration)) if tone else 1.0
 
-    natural = 1 / structure.periods
+    direction = main_direction(run.ground.acceleration)
+    natural = 1 / _periods(structure, direction)
     shown = np.append(natural, [frequency(0), frequency(run.duration)])
     low, high = min(0.2, shown.min() / 1.5), max(10.0, 1.3 * shown.max())
     # More points round each peak, or a lightly damped one would be missed.
     near = np.geomspace(1e-3, 0.1, 12 if len(natural) < 12 else 3)
     peaks = np.outer(natural, np.concatenate([1 - near, [1], 1 + near]))
     frequencies = np.unique(np.concatenate([np.geomspace(low, high, 200), peaks.ravel(), shown]))
-    gain = structure.resonance(frequencies)
-    curves = [Curve("roof", frequencies, gain, weight=1.2, main=True)]
+    gain = structure.resonance(frequencies, direction)
+    curves = [Curve("roof", frequencies, gain, "middle" if structure.torsion else "", 1.2, main=True)]
+    if structure.torsion:
+        corners = [structure.resonance(frequencies, direction, corner) for corner in structure.plan.corners]
+        curves.append(Curve("danger", frequencies, np.max(corners, axis=0), "worst corner", 0.8))
     if scenario.soil.thickness:
         soil = np.abs(scenario.soil.transfer(frequencies))
         curves.append(Curve("ground", frequencies, soil, "soil over rock", 0.8))
@@ -43,11 +47,13 @@ def resonance(run: Trajectory) -> Chart:
     without: tuple[Mark, ...] = ()
     if structure.attachments:
         bare = assemble(scenario.building, scenario.isolator)
-        around, first = np.union1d(frequencies, 1 / bare.periods), 1 / bare.periods[:1]
-        tallest = float(bare.resonance(first)[0])
+        own = 1 / _periods(bare, direction)
+        around, slowest = np.union1d(frequencies, own), own[: 3 if bare.torsion else 1]
+        heights = bare.resonance(slowest, direction)
+        first, tallest = slowest[heights.argmax()], float(heights.max())
         top = min(max(top, 1.18 * tallest), 1.8 * top)  # the whole of that peak would flatten the split one
-        note = Dot("muted", first[0], min(tallest, top), f"no damper: {_factor(tallest)}")
-        without = (Curve("muted", around, bare.resonance(around), weight=0.8, dashed=True), note)
+        note = Dot("muted", first, min(tallest, top), f"no damper: {_factor(tallest)}")
+        without = (Curve("muted", around, bare.resonance(around, direction), weight=0.8, dashed=True), note)
 
     def marker(time: float) -> tuple[Mark, ...]:
         now = frequency(time)
@@ -64,16 +70,25 @@ def resonance(run: Trajectory) -> Chart:
     return Chart(title, Scale("Frequency", "Hz", low, high, log=True, sets="ground.frequency"), (plot,))
 
 
+def _periods(structure: Structure, direction: Floats) -> Floats:
+    """Of the modes that shaking in that direction can set going, slowest first."""
+    if structure.torsion or not structure.along_y:
+        return structure.natural_periods
+    shaken = (chain.periods for chain, share in zip(structure.chains, direction, strict=True) if abs(share) > 1e-6)
+    return np.sort(np.concatenate([*shaken]))[::-1]
+
+
 def _factor(gain: float) -> str:
     return f"×{words.significant(gain)}" if gain < 1e5 else "no limit"
 
 
 def spectrum(run: Trajectory) -> Chart:
     damping, direction = run.scenario.building.damping, main_direction(run.roof_drift)
-    first = float(run.structure.periods[0])
+    natural = _periods(run.structure, direction)
+    first = float(natural[0])
     low, high = min(0.05, first / 1.5), max(5.0, 1.5 * first)
     count = int(np.clip(_SPECTRUM_WORK / len(run.response.surface.acceleration), 30, 140))
-    periods = np.union1d(np.geomspace(low, high, count), run.structure.periods[:3].clip(low))
+    periods = np.union1d(np.geomspace(low, high, count), natural[:3].clip(low))
 
     def accelerations(ground: Floats, dt: float) -> Floats:
         omegas = 2 * np.pi / periods
@@ -87,7 +102,7 @@ def spectrum(run: Trajectory) -> Chart:
         curves.append(Curve("muted", periods, rock, "on rock", 0.8, dashed=True))
     height = float(np.interp(first, periods, surface))
     marks: list[Mark] = [*curves, upright("roof", first)]
-    marks += [Dot("roof", mode, np.interp(mode, periods, surface)) for mode in run.structure.periods[1:3]]
+    marks += [Dot("roof", mode, np.interp(mode, periods, surface)) for mode in natural[1:3]]
     marks.append(Dot("roof", first, height, f"{first:.3g} s: {words.in_g(height)}", main=True))
     scale = Scale("Pseudo-accel.", "g", 0, reach(*(curve.y for curve in curves), least=0.01, room=1.2))
     sets = "isolator.period" if run.structure.isolated else "building.period"

@@ -5,8 +5,10 @@ import numpy as np
 from physics.robots.sliding import friction_needed
 from physics.run.trajectory import Trajectory
 from physics.scenario import robot_floor
-from physics.units import Floats
+from physics.units import GRAVITY, Floats
 from scenes.charts.chart import EVERYWHERE, Band, Chart, Curve, Dot, Mark, Plot, Scale, reach, upright
+
+_SIDES = (("front", "back"), ("left", "right"))  # of the frames along x, and along y
 
 
 def _sample(run: Trajectory, time: float) -> int:
@@ -16,11 +18,17 @@ def _sample(run: Trajectory, time: float) -> int:
 def grip_profile(run: Trajectory) -> Chart:
     """Vertical shaking changes the grip, so then the demand is shown as the friction that it takes."""
     friction, levels = run.scenario.robot.friction, run.sway.acceleration[run.structure.floors]
+    on_floors = run.summary.peak_floor_accelerations_g
+    if run.structure.torsion:  # above and below the robot's own spot
+        spot, names = run.robots[0].station.home[:2], run.structure.level_names[run.structure.floors]
+        motions = [run.response.motion(name, spot) for name in names]
+        levels = np.array([motion.acceleration[:, :2] for motion in motions])
+        on_floors = tuple(motion.horizontal_peak / GRAVITY for motion in motions)
     upward = run.ground.acceleration[:, 2]
     if upward.any():
         peaks = np.array([friction_needed(level, upward).max() for level in (run.ground.acceleration, *levels)])
     else:
-        peaks = np.array([run.summary.peak_ground_acceleration_g, *run.summary.peak_floor_accelerations_g])
+        peaks = np.array([run.summary.peak_ground_acceleration_g, *on_floors])
     floors = np.arange(len(peaks), dtype=float)
     right = reach(peaks.clip(max=10), 1.1 * friction, least=0.01, room=1.15)
 
@@ -54,12 +62,17 @@ def drift_profile(run: Trajectory) -> Chart:
         return np.repeat(100 * drifts / structure.heights, 2)
 
     def at(sample: int) -> Floats:
-        return percent(np.hypot(*np.diff(run.sway.drift[:, sample], axis=0, prepend=0)[structure.floors].T))
+        """At the corner where it is largest."""
+        twists = np.zeros(len(structure.masses)) if run.sway.twist is None else run.sway.twist[0, :, sample]
+        return percent(structure.storey_drifts(run.sway.drift[:, sample], twists))
 
-    peaks = percent(np.array(run.summary.peak_storey_drifts_m))
-    marks: list[Mark] = [Curve("roof", peaks, edges, "peak", 1.3, main=True)]
+    peaks = percent(np.array([*run.response.corner_peaks.values()])[structure.floors])
+    marks: list[Mark] = [Curve("roof", peaks, edges, "worst corner" if structure.torsion else "peak", 1.3, main=True)]
+    if structure.torsion:
+        marks.append(Curve("muted", percent(np.array(run.summary.peak_storey_drifts_m)), edges, "middle", 0.9))
     if run.summary.storey_ductilities:
-        yields = percent(structure.yield_drifts[structure.floors])
+        axis = int(np.abs(run.roof_drift).max(axis=0).argmax())
+        yields = percent(structure.chains[axis].yield_drifts[structure.floors])
         marks.append(Curve("limit", yields, edges, "yield", 0.8, dashed=True))
         marks.append(Curve("danger", at(-1), edges, "at the end", 0.9))
     plot = Plot(
@@ -71,21 +84,33 @@ def drift_profile(run: Trajectory) -> Chart:
 
 
 def hysteresis(run: Trajectory) -> Chart:
-    """Of the bearings, or else of the storey that yields most, in the axis where it moves most."""
+    """Of the bearings, or else of the storey that yields most, in the axis where it moves most.
+
+    Where that storey twists, each of its two frames has its own loop.
+    """
     structure = run.structure
     link = 0 if structure.isolated else int(np.argmax(run.summary.storey_ductilities or [0]))
     drifts = run.sway.link_drift(link)
-    axis = int(np.abs(drifts).max(axis=0).argmax())
-    drift, force = drifts[:, axis], run.sway.link_force(structure, link)[:, axis] / structure.weight
-    wide, high = reach(drift, least=1e-5), reach(force, least=1e-3, room=1.2)
+    reached = np.abs([run.sway.link_drift(link, spot) for spot in run.response.frame_spots(link)]).max(axis=(0, 1))
+    if not structure.isolated and structure.plastic_stiffness[link]:
+        reached /= [chain.yield_drifts[link] for chain in structure.chains]
+    axis = int(reached.argmax())
+    loops = {"": (drifts[:, axis], run.sway.link_force(structure, link)[:, axis])}
+    if structure.coupled and not structure.isolated:
+        frames = {
+            name: run.sway.frame_loop(structure.coupled, link, axis, side) for side, name in enumerate(_SIDES[axis])
+        }
+        loops = dict(sorted(frames.items(), key=lambda loop: -np.abs(loop[1][0]).max()))
+    curves = [
+        Curve(colour, drift, force / structure.weight, name, 0.7, main=colour == "roof")
+        for colour, (name, (drift, force)) in zip(("roof", "limit"), loops.items(), strict=False)
+    ]
+    wide, high = reach(curves[0].x, least=1e-5), reach(*(curve.y for curve in curves), least=1e-3, room=1.2)
 
     def now(time: float) -> tuple[Mark, ...]:
-        return (Dot("ink", drift[_sample(run, time)], force[_sample(run, time)]),)
+        return tuple(Dot("ink", curve.x[_sample(run, time)], curve.y[_sample(run, time)]) for curve in curves)
 
-    marks = (
-        Curve("rule", np.zeros(2), EVERYWHERE, weight=0.6),
-        Curve("roof", drift, force, weight=0.7, main=True),
-    )
+    marks = (Curve("rule", np.zeros(2), EVERYWHERE, weight=0.6), *curves)
     name = "the bearings" if structure.isolated else f"storey {link + 1}"
     return Chart(
         f"Hysteresis of {name}" + ", along y" * axis,

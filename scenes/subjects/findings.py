@@ -80,6 +80,9 @@ def _of_the_building(run: Trajectory) -> Rows:
     if len(summary.peak_storey_drifts_m) > 1:
         worst = summary.peak_storey_drifts_m / run.structure.heights
         rows["Worst storey"] = f"{100 * worst.max():.2g}% in {worst.argmax() + 1}"
+    if run.structure.torsion:
+        rows["Peak twist"] = f"{summary.peak_twist_deg:.2g}°"
+        rows["Worst corner's drift"] = words.length(summary.peak_corner_drift_m)
     rows["Shear ÷ weight"] = words.significant(summary.peak_base_shear_ratio)
     if summary.storey_ductilities:
         rows["Largest ductility"] = words.significant(max(summary.storey_ductilities))

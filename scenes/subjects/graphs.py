@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Literal
 
 from physics.run.trajectory import Trajectory
-from scenes.charts import collapse, histories, mechanisms, plan, response, storeys
+from scenes.charts import centres, collapse, histories, mechanisms, plan, response, storeys
 from scenes.charts.chart import Chart, absent
 from scenes.subjects import line_up
 from scenes.subjects.table import lead_presenter
@@ -31,6 +31,7 @@ GraphName = Literal[
     "drift-profile",
     "hysteresis",
     "energy",
+    "centres",
 ]
 
 # Where there is no function, the robot's presenter has one, or the graph means nothing for that robot.
@@ -56,6 +57,7 @@ GRAPHS: dict[GraphName, tuple[str, Callable[[Trajectory], Chart] | None]] = {
     "drift-profile": ("Drift of each storey", storeys.drift_profile),
     "hysteresis": ("Hysteresis loops", storeys.hysteresis),
     "energy": ("Energy", histories.energy),
+    "centres": ("Centres of mass and stiffness", centres.centres),
 }
 _OF_A_ROBOT = ("grip", "travel", "plan", "off-course", "grip-profile")
 

@@ -10,6 +10,7 @@ from physics.ground.shaking import GROUND_KINDS
 from physics.rubble.collapse import LAWS
 from physics.run.trajectory import Trajectory
 from scenes.subjects.table import lead_presenter
+from scenes.subjects.twist import science_of_twist
 from scenes.text import words
 from scenes.text.prose import Block, Equation, Heading
 
@@ -17,7 +18,10 @@ from scenes.text.prose import Block, Equation, Heading
 def science_of(run: Trajectory) -> list[Block]:
     """It opens with what the camera looks at."""
     presenter = lead_presenter(run.scenario)
-    building, robot = [*_building(run), *_additions(run)], list(presenter.science(run)) if presenter else []
+    building, robot = (
+        [*_building(run), *science_of_twist(run), *_additions(run)],
+        list(presenter.science(run)) if presenter else [],
+    )
     both = robot + building if presenter and presenter.camera == "follow" else building + robot
     return [*_column(run), *both, *_SIMPLIFICATIONS]
 
@@ -34,7 +38,7 @@ def _building(run: Trajectory) -> Iterator[Block]:
     yield Equation(rf"\omega_n = \dfrac{{2\pi}}{{{period:.3g}\ \mathrm{{s}}}},\quad \zeta = {damping:.3g}")
     yield "Under steady shaking at r times the natural frequency, the drift is the ground's movement times"
     yield Equation(r"\dfrac{r^2}{\sqrt{(1 - r^2)^2 + (2\zeta r)^2}}")
-    if GROUND_KINDS[scenario.ground.kind].tone and len(run.structure.masses) == 1:
+    if GROUND_KINDS[scenario.ground.kind].tone and len(run.structure.natural_periods) == 1:
         frequency = scenario.ground.frequency
         ratio, gain = frequency * run.structure.periods[0], run.structure.resonance(np.array([frequency]))[0]
         factor = f"{gain:.3g}" if gain < 1000 else f"{gain:.0f}" if gain < 1e5 else r"\infty"
@@ -45,7 +49,7 @@ def _building(run: Trajectory) -> Iterator[Block]:
 def _additions(run: Trajectory) -> Iterator[Block]:
     scenario, structure = run.scenario, run.structure
     if scenario.building.storeys > 1:
-        periods = ", ".join(f"{period:.3g}" for period in structure.periods[:3])
+        periods = ", ".join(f"{period:.3g}" for period in structure.natural_periods[:3])
         yield Heading("Many storeys, many modes")
         yield f"Each mode is such a spring and mass, with its own shape. The longest periods are {periods} s."
     if ductilities := run.summary.storey_ductilities:
@@ -91,13 +95,13 @@ _OF_ATTACHMENTS: dict[str, tuple[Block, ...]] = {
 }
 _SIMPLIFICATIONS: tuple[Block, ...] = (
     Heading("Honest simplifications"),
-    "Floors are rigid and stay level, and the building does not twist. Columns do not stretch, so vertical shaking "
-    "reaches every floor unchanged.",
+    "Floors are rigid and stay level, and twist only with an eccentricity. Columns do not stretch, so vertical "
+    "shaking reaches every floor unchanged.",
     "A storey yields along two straight lines, in x and y separately, and never weakens with wear. Collapse means "
     "only that P-delta has won; nothing after it is computed.",
     "Bearings do not lift, heat up or hit a stop. The soil is one linear layer on rigid rock: it does not soften or "
     "liquefy, and the building does not act back on it.",
     "A robot is too light to move the building, and only on a rescue does it meet the columns.",
-    "Only the drift is drawn larger than true. Slip and every number are as computed.",
+    "Only the drift and the twist are drawn larger than true. Slip and every number are as computed.",
     Heading(words.DISCLAIMER),
 )

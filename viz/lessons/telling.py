@@ -33,6 +33,7 @@ _SHOWN_AT: dict[tuple[str, ...], Callable[[Trajectory], float]] = {
     ("peak_floor_acceleration_g", "calmest_floor", "calmest_floor_g"): (
         lambda run: _near_peak(run, run.floor.acceleration)
     ),
+    ("peak_corner_drift_m", "peak_twist_deg"): lambda run: _near_peak(run, run.corner_drift),
     ("time_of_peak_s", "frequency_at_peak_hz"): lambda run: run.time_of_peak_drift,
     ("slip_distance_m", "peak_slip_m"): _first_slip,
     ("peak_tilt_deg",): _furthest_lean,

@@ -9,7 +9,7 @@ from scipy import signal
 from support import G, run, write_table
 
 from physics import InputError
-from physics.building.structure import link_matrix
+from physics.building.links import link_matrix
 
 
 @given(st.integers(1, 6), st.floats(0.05, 3), st.floats(0, 0.2), st.sampled_from([0, 0.1]), st.integers(0, 99))

@@ -132,7 +132,7 @@ class ControlPanel(QWidget):
         ground, recorded = scenario.ground, scenario.ground.kind == "record"
         self._record.setVisible(recorded)
         self._record.say(", ".join(Path(file).name for file in (ground.file, ground.file_y, ground.file_z) if file))
-        modes = min(len(session.run.structure.periods), _TUNABLE_MODES)
+        modes = min(len(session.run.structure.natural_periods), _TUNABLE_MODES)
         if self._mode.count() != modes:
             self._mode.offer({str(mode): f"Mode {mode + 1}" for mode in range(modes)})
         self.tune.setVisible(not recorded)
@@ -145,7 +145,7 @@ class ControlPanel(QWidget):
         self.refresh()
 
     def _tune(self) -> None:
-        period = self._session.run.structure.periods[int(self._mode.currentData())]
+        period = self._session.run.structure.natural_periods[int(self._mode.currentData())]
         self._session.set("ground.frequency", float(f"{1 / period:.6g}"))
 
     def _tune_the_damper(self) -> None:

@@ -61,7 +61,9 @@ class StoreyTable(QDialog):
                     cell.setTextAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
                 cell.setText(f"{columns[name][-1 - line] / unit:.5g}" if columns[name] else "")
         self.table.blockSignals(False)
-        self._periods.setText(f"Periods: {', '.join(f'{period:.3g} s' for period in run.structure.periods[:4])}")
+        self._periods.setText(
+            f"Periods: {', '.join(f'{period:.3g} s' for period in run.structure.natural_periods[:4])}"
+        )
         self.problem.clear()
 
     def _edit(self, cell: QTableWidgetItem) -> None:

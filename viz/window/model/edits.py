@@ -64,6 +64,8 @@ _WHEN_UNSET: dict[str, Callable[[Trajectory], float]] = {
     "ground.pga": lambda run: float(np.hypot(*run.response.rock.acceleration[:, :2].T).max()) / GRAVITY,
     "ground.end": lambda run: run.scenario.ground.start + run.response.rock.duration,
     "building.period": lambda run: storey_stiffnesses(run.scenario.building)[1],
+    "building.width": lambda run: run.structure.plan.width,
+    "building.depth": lambda run: run.structure.plan.depth,
     "tuned_mass.tuning": lambda run: _best_tuning(run)[0],
     "tuned_mass.damping": lambda run: _best_tuning(run)[1],
     "robot.kinetic_friction": lambda run: run.scenario.robot.friction,
@@ -79,9 +81,12 @@ def in_force(key: str, run: Trajectory) -> float | None:
 def slider_range(declared: Declaration, run: Trajectory) -> tuple[float, float]:
     low, high = declared.parameter.slider or (0, 1)
     if declared.key == "ground.frequency":
-        natural, (lowest, highest) = 1 / run.structure.periods, declared.parameter.valid or (low, high)
+        natural, (lowest, highest) = 1 / run.structure.natural_periods, declared.parameter.valid or (low, high)
         return max(min(low, natural[0] / 1.2), lowest), min(max(high, natural[-1] * 1.2), highest)
-    tops = {"robot.floor": run.scenario.building.storeys, "view.mode_shape": len(run.structure.masses)}
+    if declared.key in ("robot.x", "robot.y"):
+        half = float(run.structure.plan.half_sides[("robot.x", "robot.y").index(declared.key)])
+        return -round(half - 0.5, 1), round(half - 0.5, 1)
+    tops = {"robot.floor": run.scenario.building.storeys, "view.mode_shape": len(run.structure.natural_periods)}
     return low, tops.get(declared.key, high)
 
 
@@ -89,7 +94,7 @@ def pointed_at(declared: Declaration, value: float, run: Trajectory) -> float:
     """The value that a pointer means: a valid, round one, or exactly resonance when it is that near."""
     key, parameter = declared.key, declared.parameter
     peaks = {
-        "ground.frequency": list(1 / run.structure.periods),
+        "ground.frequency": list(1 / run.structure.natural_periods),
         "building.period": [1 / run.scenario.ground.frequency] * (run.scenario.ground.kind != "record"),
     }
     near = [peak for peak in peaks.get(key, ()) if abs(value / peak - 1) < _SNAP]

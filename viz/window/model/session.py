@@ -272,5 +272,5 @@ def _without_view(scenario: Scenario) -> Scenario:
 
 
 def _possible(view: View, run: Trajectory) -> View:
-    modes = len(run.structure.masses)
+    modes = len(run.structure.natural_periods)
     return view if view.mode_shape <= modes else view.model_copy(update={"mode_shape": modes})

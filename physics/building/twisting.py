@@ -1,0 +1,143 @@
+"""Time stepping for a building that twists, by the scheme of `stepping`."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from physics.building.structure import COLLAPSE_DRIFT_RATIO, Structure
+from physics.building.torsion import Coupled
+from physics.compiling import checkpoint, helper, kernel
+from physics.motion import Motion
+from physics.units import Floats
+
+_NEVER = 1e300  # fast arithmetic may not compare with infinity
+
+
+def step_twisting(
+    structure: Structure, coupled: Coupled, ground: Motion, parts: int
+) -> tuple[Floats, Floats, Floats, int]:
+    """Take `parts` steps between the ground's samples.
+
+    Returns u, u′ and the absolute acceleration (3, freedoms, samples); the plastic elements' force in each frame
+    (levels, samples, axes, sides); the energy that they have lost and that they hold (2, samples); and the number of
+    samples up to a collapse (0 if there is none).
+    """
+    samples, size, slabs = len(ground.acceleration), len(coupled.masses), coupled.slabs
+    history, energies = np.zeros((3, size, samples)), np.zeros((2, samples))
+    frame_forces = np.zeros((coupled.levels, samples, 2, 2))
+    stiffness, limit = (
+        coupled.shares * own[:slabs, None] for own in (coupled.plastic_stiffness, coupled.plastic_limit)
+    )
+    corners = np.stack([coupled.corners[..., ::-1] * (-1, 1), stiffness, limit, 1 / np.maximum(stiffness, 1e-100)])
+    # A storey has collapsed when its middle cannot come back, or when an edge leans too far.
+    collapse = np.full((2, slabs, 2), _NEVER)
+    collapse[0] = np.minimum(np.column_stack([chain.collapse_drifts[:slabs] for chain in structure.chains]), _NEVER)
+    if structure.leaning.any():
+        collapse[1, structure.floors] = COLLAPSE_DRIFT_RATIO * structure.heights[:, None]
+    standing = _step(
+        ground.acceleration,
+        ground.dt,
+        parts,
+        coupled.masses,
+        np.array(structure.supports, dtype=np.int64),
+        coupled.elastic_links,
+        np.ascontiguousarray(corners),
+        np.linalg.inv(np.diag(coupled.masses) + ground.dt / parts / 2 * coupled.damping),
+        structure.isolated,
+        (collapse, structure.plan.half_sides),
+        (np.zeros((5, size)), np.zeros((coupled.levels, 3)), np.zeros((slabs, 4, 2)), np.zeros((2, 3))),
+        (history, frame_forces, energies),
+    )
+    return history, frame_forces, energies, standing
+
+
+@helper()
+def _yield(corners: Floats, link: int, change: Floats, on_a_circle: bool, plastic: Floats, force: Floats) -> float:
+    """Adds a link's plastic forces, after a change of its drifts and turn, to `force`. Returns the energy lost."""
+    lost = 0.0
+    for corner in range(4):
+        for axis in range(2):
+            slip = change[axis] + change[2] * corners[0, link, corner, axis]
+            plastic[link, corner, axis] += corners[1, link, corner, axis] * slip
+        size = np.sqrt(plastic[link, corner, 0] ** 2 + plastic[link, corner, 1] ** 2) if on_a_circle else 0.0
+        for axis in range(2):
+            limit, trial = corners[2, link, corner, axis], size if on_a_circle else abs(plastic[link, corner, axis])
+            if trial > limit:
+                kept = plastic[link, corner, axis] * limit / trial
+                lost += kept * (plastic[link, corner, axis] - kept) * corners[3, link, corner, axis]
+                plastic[link, corner, axis] = kept
+            force[axis] += plastic[link, corner, axis]
+            force[2] += plastic[link, corner, axis] * corners[0, link, corner, axis]
+    return lost
+
+
+@kernel(fastmath=True)
+def _step(
+    ground: Floats,
+    dt: float,
+    parts: int,
+    masses: Floats,
+    supports: NDArray[np.int64],
+    links: Floats,
+    corners: Floats,  # (4, slabs, 4, 2): each one's arm, plastic stiffness, limit and compliance, along x and y
+    velocity_update: Floats,
+    on_bearings: bool,
+    bounds: tuple[Floats, Floats],
+    scratch: tuple[Floats, Floats, Floats, Floats],
+    results: tuple[Floats, Floats, Floats],
+) -> int:
+    samples, size, levels, slabs, h = len(ground), len(masses), len(supports), corners.shape[1], dt / parts
+    (collapse, half_sides), (state, drift, plastic, of_a_link) = bounds, scratch
+    history, frame_forces, energies = results
+    u, v, a, half, momentum = state[0], state[1], state[2], state[3], state[4]
+    change, force = of_a_link[0], of_a_link[1]
+    for i in range(2 * levels):
+        a[i] = -ground[0, i // levels]
+    lost = 0.0
+    for sample in range(1, samples):
+        checkpoint(sample, samples, parts * (size + 16) ** 2 // 2)
+        for part in range(1, parts + 1):
+            for i in range(size):
+                half[i] = v[i] + h / 2 * a[i]
+                u[i] += h * half[i]
+                momentum[i] = masses[i] * half[i]
+            for axis in range(2):
+                push = ground[sample - 1, axis] + (ground[sample, axis] - ground[sample - 1, axis]) * part / parts
+                for i in range(axis * levels, (axis + 1) * levels):
+                    momentum[i] -= masses[i] * h / 2 * push
+            for link in range(levels):
+                below, freedoms = supports[link], 3 if link < slabs else 2
+                for k in range(freedoms):
+                    now = u[k * levels + link] - (u[k * levels + below] if below >= 0 else 0.0)
+                    change[k], drift[link, k] = now - drift[link, k], now
+                for k in range(3):
+                    force[k] = 0.0
+                    for j in range(3):
+                        force[k] += links[link, k, j] * drift[link, j]
+                if link < slabs:
+                    lost += _yield(corners, link, change, on_bearings and link == 0, plastic, force)
+                for k in range(freedoms):
+                    momentum[k * levels + link] -= h / 2 * force[k]
+                    if below >= 0:
+                        momentum[k * levels + below] += h / 2 * force[k]
+            for i in range(size):
+                speed = 0.0
+                for j in range(size):
+                    speed += velocity_update[i, j] * momentum[j]
+                v[i], a[i] = speed, (speed - half[i]) * (2 / h)
+        for i in range(size):
+            history[0, i, sample], history[1, i, sample] = u[i], v[i]
+            history[2, i, sample] = a[i] + (ground[sample, i // levels] if i < 2 * levels else 0.0)
+        collapsed, held = False, 0.0
+        for link in range(slabs):
+            for axis in range(2):
+                middle = abs(drift[link, axis])
+                edge = middle + abs(drift[link, 2]) * half_sides[1 - axis]
+                collapsed |= middle > collapse[0, link, axis] or edge > collapse[1, link, axis]
+                for corner in range(4):
+                    side = corner // 2 if axis == 0 else (corner + 1) // 2 % 2
+                    frame_forces[link, sample, axis, side] += plastic[link, corner, axis]
+                    held += plastic[link, corner, axis] ** 2 * corners[3, link, corner, axis] / 2
+        energies[0, sample], energies[1, sample] = lost, held
+        if collapsed:
+            return sample + 1
+    return 0
