@@ -14,7 +14,7 @@ from dataclasses import dataclass, field
 from typing import Any, BinaryIO
 
 from physics.errors import InputWarning, sentence_for
-from physics.progress import Progress
+from physics.progress import Progress, unwatched
 from physics.run.simulate import simulate_quietly
 from physics.run.trajectory import Trajectory
 from physics.scenario import Scenario
@@ -36,11 +36,11 @@ class Job:
     transparent: bool = False
 
 
-def perform(job: Job, progress: Progress) -> None:
+def perform(job: Job, progress: Progress, simulating: Progress = unwatched) -> None:
     from viz.movie.export import export_film, export_picture
     from viz.pages import write_graphs
 
-    run, other = _run_of(job.scenario), _run_of(job.other) if job.other else None
+    run, other = _run_of(job.scenario, simulating), _run_of(job.other, simulating) if job.other else None
     if job.kind == "table":
         write_csv(job.path, run.table())
     elif job.kind == "graphs":
@@ -51,8 +51,9 @@ def perform(job: Job, progress: Progress) -> None:
         export_film(plan_film(run, versus=other, **job.film), job.path, progress)
 
 
-def _run_of(scenario: dict[str, Any]) -> Trajectory:
-    return simulate_quietly(Scenario.model_validate(scenario))
+def _run_of(scenario: dict[str, Any], progress: Progress) -> Trajectory:
+    """Whole, even where the window's is still provisional."""
+    return simulate_quietly(Scenario.model_validate(scenario), progress)
 
 
 def _report(**report: object) -> None:
@@ -75,7 +76,11 @@ def main() -> None:
         pipe = private_input()
         job = Job(**json.loads(pipe.readline()))
         threading.Thread(target=_cancel_at_end_of, args=(pipe,), daemon=True).start()
-        perform(job, lambda done, total: _report(done=done, total=total))
+        perform(
+            job,
+            lambda done, total: _report(done=done, total=total),
+            lambda done, total: _report(simulated=done / total),
+        )
         _report(written=True)
     except (KeyboardInterrupt, BrokenPipeError):
         return

@@ -1,4 +1,4 @@
-"""Opening and saving: presets, scenario files, records and lessons, and the list of recent ones."""
+"""Opening and saving: presets, scenario files, records, plans and lessons, and the list of recent ones."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -7,7 +7,9 @@ from PySide6.QtCore import QObject, QSettings
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from physics.errors import InputError, sentence_for
-from physics.storage import load
+from physics.files import read_toml
+from physics.scenario import PLAN_KEY
+from physics.storage import FORMAT, load
 from scenes.theme import THEMES
 from scenes.view import with_view
 from viz.lessons import is_lesson
@@ -56,9 +58,16 @@ class Documents(QObject):
             self._reader.abandon()
             self._session.open(load(name))
 
-    def choose_file(self, title: str = "Open a scenario, a record or a lesson") -> None:
+    def choose_file(self, title: str = "Open a scenario, a record, a plan or a lesson") -> None:
         if name := QFileDialog.getOpenFileName(self._window, title, str(self.folder))[0]:
             self.open_file(Path(name))
+
+    def choose_plan(self) -> None:
+        if name := QFileDialog.getOpenFileName(self._window, "Open a floor plan", str(self.folder), "Plans (*.toml)")[
+            0
+        ]:
+            self.remember_folder(Path(name))
+            self._session.set(PLAN_KEY, name)
 
     def open_file(self, path: Path) -> None:
         self._reader.abandon()
@@ -72,6 +81,8 @@ class Documents(QObject):
         try:
             if is_lesson(path):
                 self._teach(path)
+            elif isinstance(read_toml(path, FORMAT).get("rooms"), list):
+                self._session.set(PLAN_KEY, str(path))
             else:
                 scenario = load(path)
                 if self.may_discard():

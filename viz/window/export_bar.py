@@ -81,9 +81,16 @@ class ExportBar(QWidget):
         self._heard |= report
         if "warning" in report:
             self._warnings.append(report["warning"])
+        if report.get("simulated") and not self._cancelled:
+            self._simulate(report["simulated"])
         if report.get("done") and not self._cancelled:
             self._advance(report["done"], report["total"])
         return None
+
+    def _simulate(self, share: float) -> None:
+        self.bar.setRange(0, 100 if share < 1 else 0)
+        self.bar.setValue(round(100 * share))
+        self.caption.say(f"{'Simulating for' if share < 1 else 'Preparing'} {self._name}…")
 
     def _advance(self, done: int, total: int) -> None:
         self._first_frame = self._first_frame or monotonic()

@@ -13,7 +13,10 @@ from physics.study.processes import start_module
 
 
 def first_run(scenario: Scenario, progress: Progress) -> Trajectory:
-    """With all else compiled that the first picture needs, which would freeze the window as it opened."""
+    """With all else compiled that the first picture needs, which would freeze the window as it opened.
+
+    Furniture is left for the open window to work out.
+    """
     with ExitStack() as cards:
 
         @cache
@@ -29,7 +32,7 @@ def first_run(scenario: Scenario, progress: Progress) -> Trajectory:
                 show_the_card()
             progress(done, total)
 
-        run = simulate_quietly(scenario, report)
+        run = simulate_quietly(scenario, report, patient=False)
         with watching(report):
             _ = run.summary
             compile_the_spectrum()

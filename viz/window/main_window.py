@@ -93,17 +93,18 @@ class MainWindow(QMainWindow):
             source.problem.connect(banner.show_problem)
             source.notice.connect(banner.show_notice)
         session.run_changed.connect(self._follow_the_run)
+        session.moved_on.connect(banner.hide)
         session.opened.connect(lambda: self.playback.seek(0))
         session.view_changed.connect(self._restyle)
         session.edited.connect(self._retitle)
         self.controls.preset_chosen.connect(self.documents.open_preset)
         self.controls.record_wanted.connect(lambda: self.documents.choose_file("Open a record"))
+        self.controls.plan_wanted.connect(self.documents.choose_plan)
         self.controls.storeys_wanted.connect(self.edit_storeys)
         self.pages.experiments.file_wanted.connect(lambda: self.documents.choose_file("Open a lesson"))
 
     def _follow_the_run(self) -> None:
         self.playback.set_duration(self.session.run.duration)
-        self.banner.hide()
 
     def _retitle(self) -> None:
         path = self.session.origin.path
@@ -181,7 +182,7 @@ class MainWindow(QMainWindow):
             focused.click()
         elif event.key() == Qt.Key.Key_Escape and self.session.live:
             self.session.end_drive()
-        elif event.key() == Qt.Key.Key_Escape and self.session.busy:
+        elif event.key() == Qt.Key.Key_Escape and (self.session.busy or self.session.completion.working):
             self.session.cancel()
         elif event.key() == Qt.Key.Key_Escape and self.presenting:
             self.toggle_presenting()

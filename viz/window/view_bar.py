@@ -25,8 +25,14 @@ CAMERA_NAMES = {
 _POLL = 250  # ms; a run that is done sooner shows no progress
 
 
-def _waiting_words() -> str:
-    return "Compiling, only this once…" if is_compiling() else "Computing…"
+def _waiting_words(session: Session) -> str:
+    """Empty if all that is on show is final."""
+    if session.busy:
+        return "Compiling, only this once…" if is_compiling() else "Computing…"
+    if session.completion.run is None:
+        return ""
+    whose = "the contents" if session.completion.run is session.run else "the pinned run's contents"
+    return f"Working out {whose}…" if session.completion.working else f"Provisional: {whose} are not worked out."
 
 
 class ViewBar(QWidget):
@@ -44,15 +50,17 @@ class ViewBar(QWidget):
         )
         self.progress.setAccessibleName("Progress of the run")
         self._poll = QTimer(self, interval=_POLL)
-        self._poll.timeout.connect(lambda: self._show_progress(session.busy))
+        self._poll.timeout.connect(lambda: self._show_progress(True))
+        self.resume = button("Work them out", session.completion.restart)
         self.map = button("Map", toggle_map, name="Map over two sliders", help="Every run over two sliders (M)")
         self.map.setCheckable(True)
-        parts = (self.switch, self.camera, self.drive, self.plan, self._caption, self.progress, self.cancel, self.map)
-        layout = row(*parts, margin=5, gap=8)
+        waiting = (self._caption, self.progress, self.cancel, self.resume)
+        layout = row(self.switch, self.camera, self.drive, self.plan, *waiting, self.map, margin=5, gap=8)
         layout.setStretchFactor(self._caption, 1)
         self.setLayout(layout)
         session.view_changed.connect(self._refresh)
         session.edited.connect(self._refresh)
+        session.completion.switched.connect(self._refresh)
         self._refresh()
 
     def switch_view(self) -> None:
@@ -67,7 +75,7 @@ class ViewBar(QWidget):
         self.progress.setVisible(shown)
         self.cancel.setVisible(shown)
         if shown:
-            self._caption.say(_waiting_words())
+            self._caption.say(_waiting_words(self._session))
 
     def _choose_camera(self) -> None:
         name, deep = self.camera.currentData(), self._mode == "3d"
@@ -90,7 +98,8 @@ class ViewBar(QWidget):
         self.drive.setAccessibleName(self.drive.text())
         self.drive.setVisible(subject_of(session.scenario).drivable and not session.busy)
         self.plan.setVisible(mission.inputs is not None and not (session.live or session.busy))
-        if not session.busy:
+        self.resume.setVisible(session.completion.stopped)
+        if not (session.busy or session.completion.working):
             self._poll.stop()
             self._show_progress(False)
         elif not self._poll.isActive():
@@ -98,4 +107,4 @@ class ViewBar(QWidget):
         # A preset's description may no longer be true of what has been made from it.
         described = not session.modified and session.scenario.description
         described = "W and S drive, A and D turn; Esc stops." if session.live else described
-        self._caption.say(_waiting_words() if session.busy else described or session.run.response.rock.name)
+        self._caption.say(_waiting_words(session) or described or session.run.response.rock.name)

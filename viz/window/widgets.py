@@ -54,6 +54,14 @@ def holding(layout: QLayout) -> QWidget:
     return widget
 
 
+def refill(layout: QBoxLayout, *items: Item) -> None:
+    """What it held is deleted later, since one of those widgets may still be handling an event."""
+    while (item := layout.takeAt(0)) and (earlier := item.widget()):
+        earlier.hide()
+        earlier.deleteLater()
+    layout.addWidget(holding(column(*items, gap=4)))
+
+
 def scrolling(content: QWidget) -> QScrollArea:
     area = QScrollArea(widgetResizable=True)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

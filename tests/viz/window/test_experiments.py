@@ -97,7 +97,7 @@ def test_an_edit_puts_the_answer_away_until_the_scene_is_as_it_was(answered):
 def test_a_slow_answer_never_replaces_what_was_opened_meanwhile(user, qtbot, monkeypatch):
     release, runs = threading.Event(), []
 
-    def slow(scenario):
+    def slow(scenario, _progress):
         release.wait(60)
         runs.append(simulate(scenario))
         return runs[-1]

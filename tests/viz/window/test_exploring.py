@@ -11,7 +11,7 @@ from support import differing, lean_of, near_colour
 
 from physics.checks import CHECKS
 from scenes.theme import DARK, LIGHT
-from viz.window.model import session as session_module
+from viz.window.model import completion
 
 
 def test_it_opens_playing_and_fits_a_laptop(open_on):
@@ -122,16 +122,16 @@ def test_every_mode_can_be_reached_and_one_click_tunes_to_it(user):
 
 
 def test_a_slow_run_blocks_nothing_and_never_replaces_a_newer_one(user, qtbot, monkeypatch):
-    release, finished, real = threading.Event(), threading.Event(), session_module.simulate_quietly
+    release, finished, real = threading.Event(), threading.Event(), completion.simulate_quietly
 
-    def slow_for_one_value(scenario, _progress):
+    def slow_for_one_value(scenario, _progress, patient):
         run = real(scenario)
         if scenario.robot.friction == 0.11:
             release.wait(60)
             finished.set()
         return run
 
-    monkeypatch.setattr(session_module, "simulate_quietly", slow_for_one_value)
+    monkeypatch.setattr(completion, "simulate_quietly", slow_for_one_value)
     user.session.change({"robot.friction": 0.11})
     assert user.session.busy
     user.type(user.field("robot.friction").entry, "0.22")

@@ -24,11 +24,11 @@ def test_a_stiff_robots_run_shows_its_progress_and_is_cancelled(open_on):
 
 
 def test_the_bar_says_that_it_compiles(user, monkeypatch):
-    go_on, finished, bar = threading.Event(), session._finished, user.window.view_bar
+    go_on, finished, bar = threading.Event(), session.ready_to_show, user.window.view_bar
     fresh = kernel()(eval("lambda: 1"))  # with no file, it has no cache
     translate = fresh._compiler.compile
     monkeypatch.setattr(fresh._compiler, "compile", lambda *types: go_on.wait(60) and translate(*types))
-    monkeypatch.setattr(session, "_finished", lambda *arguments: fresh() and finished(*arguments))
+    monkeypatch.setattr(session, "ready_to_show", lambda *given, **named: fresh() and finished(*given, **named))
     user.session.change({"robot.friction": 0.31})
     user.until(lambda: "Compiling" in user.texts(bar) and bar.cancel.isVisible())
     go_on.set()

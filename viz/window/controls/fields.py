@@ -1,6 +1,7 @@
 """One control for one declared parameter."""
 
 import math
+from collections.abc import Iterable
 from typing import Any
 
 from PySide6.QtCore import QEvent, Qt
@@ -45,11 +46,14 @@ class Switch(Field):
         self.box.setChecked(value)
 
 
+def names_of(choices: Iterable[str]) -> dict[str, str]:
+    return {choice: choice.replace("-", " ").capitalize() for choice in choices}
+
+
 class Options(Field):
-    def __init__(self, declared: Declaration, session: Session) -> None:
+    def __init__(self, declared: Declaration, session: Session, names: dict[str, str] | None = None) -> None:
         super().__init__(declared, session)
-        names = {choice: choice.replace("-", " ").capitalize() for choice in declared.choices}
-        self.choice = Choice(declared.parameter.label, names)
+        self.choice = Choice(declared.parameter.label, names or names_of(declared.choices))
         self.choice.activated.connect(lambda: self.choose(self.choice.currentData()))
         self.setLayout(row(label(declared.parameter.label), STRETCH, self.choice))
 
@@ -88,17 +92,17 @@ class Number(Field):
         return super().event(event)
 
     def display(self, value: float | None) -> None:
-        run, step = self.session.run, self.declared.parameter.step
-        number = in_force(self.key, run) if value is None else value
-        self._range = low, high = slider_range(self.declared, run)
-        shown = (value, number, self._range, value == self._as_opened())
+        step = self.declared.parameter.step
+        number = self.when_unset() if value is None else value
+        self._range = low, high = self.slider_range()
+        shown = (value, number, self._range, value == self.as_opened())
         if shown == self._shown:
             return
         self._shown = shown  # type: ignore[assignment]
         self.entry.setText("" if value is None else f"{value:.6g}" if isinstance(value, float) else str(value))
         self.entry.setCursorPosition(0)
         self.entry.setPlaceholderText(self.declared.parameter.unset.split()[-1] if number is None else f"{number:.3g}")
-        self.reset.setEnabled(value != self._as_opened())
+        self.reset.setEnabled(value != self.as_opened())
         self.slider.blockSignals(True)
         self.slider.setMaximum(round((high - low) / step) if step else _LOGARITHMIC_STEPS)
         self.slider.setPageStep(max(1, self.slider.maximum() // 20))
@@ -131,13 +135,19 @@ class Number(Field):
             text = typed_number(self.entry.text(), self.declared.parameter.unit)
             self.session.set(self.key, text or self.declared.default)
 
-    def _as_opened(self) -> Any:
+    def when_unset(self) -> float | None:
+        return in_force(self.key, self.session.run)
+
+    def slider_range(self) -> tuple[float, float]:
+        return slider_range(self.declared, self.session.run)
+
+    def as_opened(self) -> Any:
         opened = self.session.origin.scenario
         other_kind = self.key.startswith("robot.") and opened.robot.kind != self.session.scenario.robot.kind
         return self.declared.default if other_kind or self.key.startswith("view.") else value_of(opened, self.key)
 
     def _reset(self) -> None:
-        self.session.set(self.key, self._as_opened())
+        self.session.set(self.key, self.as_opened())
 
 
 def field_for(declared: Declaration, session: Session) -> Field | None:

@@ -3,16 +3,20 @@
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QLayout, QWidget
 
 from physics.files import read_toml
+from physics.parameters import Declaration
+from physics.scenario import PLAN_KEY, names_a_plan
 from physics.storage import FORMAT, preset_files
-from viz.window.controls.fields import Field, Options, field_for
+from viz.window.controls.fields import Field, Options, field_for, names_of
+from viz.window.controls.items import ItemsEditor
 from viz.window.model.edits import declared_for
 from viz.window.model.session import Session
-from viz.window.widgets import STRETCH, Choice, Fold, Line, button, column, holding, label, row
+from viz.window.widgets import STRETCH, Choice, Fold, Line, button, column, label, refill, row
 
 _TUNABLE_MODES = 12
+_FROM_A_FILE = "from a file"
 
 
 class _GroundKind(Options):
@@ -28,9 +32,36 @@ class _GroundKind(Options):
             super().choose(value)
 
 
+class _Rooms(Options):
+    """Ours, the user's plan while it is in use, and a way to choose one."""
+
+    plan_wanted = Signal()
+
+    def __init__(self, declared: Declaration, session: Session) -> None:
+        super().__init__(declared, session)
+        self._plan: dict[str, str] | None = None
+        self.choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.choice.setMinimumContentsLength(10)
+
+    def choose(self, value: str) -> None:
+        if value == _FROM_A_FILE:
+            self.refresh()
+            self.plan_wanted.emit()
+        else:
+            super().choose(value)
+
+    def display(self, value: str) -> None:
+        plan = {value: Path(value).name} if names_a_plan(value) else {}
+        if plan != self._plan:
+            self._plan = plan
+            self.choice.offer(names_of(self.declared.parameter.offers) | plan | {_FROM_A_FILE: "From a file…"})
+        super().display(value)
+
+
 class ControlPanel(QWidget):
     preset_chosen = Signal(str)
     record_wanted = Signal()
+    plan_wanted = Signal()
     storeys_wanted = Signal()
 
     def __init__(self, session: Session) -> None:
@@ -50,6 +81,7 @@ class ControlPanel(QWidget):
         self.den_hartog = button("Tune it as Den Hartog would", self._tune_the_damper)
         record = button("Open a record…", self.record_wanted.emit)
         storeys = button("Edit the storeys…", self.storeys_wanted.emit)
+        self.items = ItemsEditor(session)
         self.folds = [
             self._group(
                 "Ground motion",
@@ -68,6 +100,11 @@ class ControlPanel(QWidget):
                     *self._of("tuned_mass"),
                     self.den_hartog,
                 ],
+            ),
+            Fold(
+                "Rooms and contents",
+                column(self._field(PLAN_KEY), *self._of("contents"), *self._of("contents", True), self.items, gap=4),
+                opened=True,
             ),
             self._group("Rescue robot", [self._field("robot.kind"), self._basic_robot], [self._more_robot]),
             self._group(
@@ -88,6 +125,9 @@ class ControlPanel(QWidget):
         if key == "ground.kind":
             field = _GroundKind(self._declared[key], self._session)
             field.record_wanted.connect(self.record_wanted)
+        elif key == PLAN_KEY:
+            field = _Rooms(self._declared[key], self._session)
+            field.plan_wanted.connect(self.plan_wanted)
         else:
             field = field_for(self._declared[key], self._session)
         if field:
@@ -95,7 +135,9 @@ class ControlPanel(QWidget):
         return field
 
     def _of(self, table: str, advanced: bool = False) -> list[QWidget | QLayout | None]:
-        keys = [key for key in self._declared if key.rpartition(".")[0] == table and key != "robot.kind"]
+        keys = [
+            key for key in self._declared if key.rpartition(".")[0] == table and key not in ("robot.kind", PLAN_KEY)
+        ]
         fields = [self._field(key) for key in keys if self._declared[key].parameter.advanced == advanced]
         return [field for field in fields if field]
 
@@ -115,11 +157,8 @@ class ControlPanel(QWidget):
         for table in dict.fromkeys(key.rpartition(".")[0] for key in self._declared if key.startswith("robot.")):
             if table != "robot":
                 more += [label(table.removeprefix("robot.").capitalize(), "strong"), *self._of(table)]
-        for layout, items in ((self._basic_robot, self._of("robot")), (self._more_robot, more)):
-            while (item := layout.takeAt(0)) and (earlier := item.widget()):
-                earlier.hide()
-                earlier.deleteLater()
-            layout.addWidget(holding(column(*items, gap=4)))
+        refill(self._basic_robot, *self._of("robot"))
+        refill(self._more_robot, *more)
 
     def refresh(self) -> None:
         session, scenario = self._session, self._session.scenario
@@ -127,6 +166,7 @@ class ControlPanel(QWidget):
             self._offer_the_robot(scenario.robot.kind)
         for field in self.fields.values():
             field.refresh()
+        self.items.refresh()
         named = [name for name, title in self._titles.items() if title == scenario.title and not session.origin.path]
         self.presets.select(named[0] if named else None)
         ground, recorded = scenario.ground, scenario.ground.kind == "record"

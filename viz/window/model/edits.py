@@ -15,6 +15,7 @@ from physics.run.trajectory import Trajectory
 from physics.scenario import Scenario, changed, parameters_of, reconciled, robot_floor
 from physics.units import GRAVITY
 from scenes.view import View
+from viz.window.model.rooms import storeys_for, with_the_robot_indoors
 
 _SNAP = 0.015  # about a pixel of a slider, and wider than a 1%-damped peak
 
@@ -27,7 +28,10 @@ def declared_for(kind: str) -> dict[str, Declaration]:
 
 def edited(scenario: Scenario, changes: Mapping[str, Any]) -> Scenario:
     """As `changed`, with whatever else must give way to the new values."""
-    result = reconciled(scenario, _with_the_storeys(scenario, changes) | dict(changes))
+    changes = storeys_for(scenario, changes) | dict(changes)
+    result = reconciled(scenario, _with_the_storeys(scenario, changes) | changes)
+    if "robot.floor" not in changes:
+        result = with_the_robot_indoors(scenario, result)
     drive = {"mission.inputs": None, "mission.end": None}  # which is over once the rescue is
     return (
         changed(result, drive)

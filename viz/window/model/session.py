@@ -1,6 +1,6 @@
 """The scenario being edited, the run being shown, and the way back."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -11,13 +11,15 @@ from physics.errors import InputError, sentence_for
 from physics.parameters import flatten, value_of
 from physics.progress import Progress
 from physics.run.driving import Drive
-from physics.run.simulate import begin_drive, simulate_quietly
+from physics.run.simulate import begin_drive
 from physics.run.trajectory import Trajectory
-from physics.scenario import Scenario, ignored
+from physics.scenario import PLAN_KEY, Scenario, ignored, names_a_plan
 from physics.storage import save
 from scenes.view import View, adjusted, suited_view, view_of, with_view
+from viz.window.model.completion import Completion, is_provisional, ready_to_show
 from viz.window.model.edits import edited
-from viz.window.model.worker import Worker
+from viz.window.model.rooms import knock_ons
+from viz.window.model.worker import Watch, Worker
 
 _PATIENCE = 0.04  # s for which the window waits, so that a quick run is in the very next picture
 _OF_ONE_SCENARIO = {"exaggeration", "colouring", "mode_shape", "pan", "orbit"}
@@ -40,10 +42,14 @@ class _State:
 
 
 class Session(QObject):
-    """`scenario` is what the controls ask for. `run` is the last that succeeded, and follows it."""
+    """`scenario` is what the controls ask for. `run` is the last that succeeded, and follows it.
+
+    A run with furniture is provisional at first, and its whole self takes its place when `completion` has made that.
+    """
 
     edited = Signal()
     run_changed = Signal(bool)  # true while a drag goes on
+    moved_on = Signal()  # what has been said so far is out of date
     view_changed = Signal()
     opened = Signal()
     drive_began = Signal()
@@ -59,10 +65,12 @@ class Session(QObject):
         self._wanted = self._shown = self._settled = _State(scenario, Origin(scenario, path))
         self._past: list[_State] = []
         self._future: list[_State] = []
-        self._worker = Worker(self)
+        self._worker, self._watch, self.completion = Worker(self), Watch(), Completion(self)
         self.live: Drive | None = None  # a drive by hand, while it goes on
-        self.share_done = 0.0  # of a long run
-        self._watched: object = None
+        self.completion.done.connect(self._take_the_whole)
+        self.completion.failed.connect(self._refuse)
+        self.edited.connect(self._complete)
+        self._complete()
 
     @property
     def scenario(self) -> Scenario:
@@ -86,6 +94,11 @@ class Session(QObject):
         return self._worker.busy
 
     @property
+    def share_done(self) -> float:
+        """Of a long run, or else of the furniture."""
+        return (self._watch if self.busy else self.completion.watch).share_done
+
+    @property
     def can_undo(self) -> bool:
         return bool(self._past) or self._wanted != self._settled
 
@@ -107,10 +120,11 @@ class Session(QObject):
         self.end_drive()
         try:
             scenario = edited(self.scenario, changes)
+            notes = list(knock_ons(self.scenario, scenario, changes))
         except InputError as error:
             self._refuse(error) if live else self._refuse_and_settle(error)
         else:
-            self._ask(_State(scenario, self.origin), live)
+            self._ask(_State(scenario, self.origin), live, notes, afresh=names_a_plan(changes.get(PLAN_KEY)))
 
     def open(self, scenario: Scenario, path: Path | None = None) -> None:
         """The mode, theme and layers stay, unless the scenario has its own."""
@@ -121,18 +135,29 @@ class Session(QObject):
         except InputError as error:
             self._refuse(error)
         else:
-            self._ask(_State(_without_view(scenario), Origin(_without_view(scenario), path, view)))
+            state = _State(_without_view(scenario), Origin(_without_view(scenario), path, view))
+            self._ask(state, afresh=names_a_plan(scenario.building.rooms))
+
+    def compute(self, work: Callable[[Progress], Any], done: Callable[[Any], object]) -> None:
+        """Long work, with the window's progress and Cancel. Any change gives it up."""
+
+        def finish(result: object) -> None:
+            done(result)
+            self.edited.emit()
+
+        progress = self._watch.renew()
+        self._worker.submit(lambda: work(progress), finish, self._give_up)
+        self.edited.emit()
 
     def begin_drive(self) -> None:
-        scenario, progress = edited(self.scenario, {"mission.inputs": (), "mission.end": None}), self._watcher()
-        self._worker.submit(lambda: begin_drive(scenario, progress), self._drive, self._give_up)
-        self.edited.emit()
+        scenario = edited(self.scenario, {"mission.inputs": (), "mission.end": None})
+        self.compute(lambda progress: begin_drive(scenario, progress), self._drive)
 
     def _drive(self, live: Drive) -> None:
         self.live, self._before_the_drive, self.run = live, self.run, live.live
+        self.moved_on.emit()
         self.run_changed.emit(False)
         self.drive_began.emit()
-        self.edited.emit()
 
     def drive_on(self, until: float) -> None:
         assert self.live
@@ -156,8 +181,8 @@ class Session(QObject):
             self._show(self._wanted, run, False)
 
     def cancel(self) -> None:
-        """Gives up a long run, and goes back to the one on show."""
-        self._ask(self._shown)
+        """Gives up a long run, and goes back to the one on show. Furniture is left unfinished."""
+        self._ask(self._shown) if self.busy else self.completion.stop()
 
     def save(self, path: Path) -> None:
         self.end_drive()
@@ -177,6 +202,7 @@ class Session(QObject):
     def pin(self, run: Trajectory | None) -> None:
         self.pinned = self.live.finish() if self.live and run else run
         self.run_changed.emit(False)
+        self._complete()
 
     def undo(self) -> None:
         self.end_drive()
@@ -193,36 +219,43 @@ class Session(QObject):
             self._ask(self._settled)
 
     def close(self) -> None:
-        self._watcher()
+        self._watch.renew()
         self._worker.abandon()
+        self.completion.stop()
 
-    def _watcher(self) -> Progress:
-        """Each new one stops the long run that reports to the one before."""
-
-        def report(done: int, total: int) -> None:
-            if self._watched is not report:
-                raise InterruptedError
-            self.share_done = done / total
-
-        self._watched, self.share_done = report, 0.0
-        return report
-
-    def _ask(self, state: _State, live: bool = False) -> None:
-        self._wanted, progress = state, self._watcher()
-        if state.scenario == self._shown.scenario:
+    def _ask(self, state: _State, live: bool = False, notes: Sequence[str] = (), *, afresh: bool = False) -> None:
+        """`afresh` where a file that the scenario names may have changed."""
+        self._wanted, progress = state, self._watch.renew()
+        if state.scenario == self._shown.scenario and not afresh:
             self._worker.abandon()
             self._show(state, self.run, live)
             return
+        self.completion.follow(None)
         self._worker.submit(
-            lambda: _finished(state.scenario, progress),
-            lambda run: self._show(state, run, live),
-            self._give_up,
+            lambda: ready_to_show(state.scenario, progress, patient=False),
+            lambda run: self._show(state, run, live, notes),
+            lambda error: self._give_up(error, live),
             _PATIENCE,
         )
         if self.busy:
             self.edited.emit()
 
-    def _show(self, state: _State, run: Trajectory, live: bool) -> None:
+    def _complete(self) -> None:
+        """The run on show first, and then the pinned one."""
+        runs = () if self.busy or self.live else (self.run, self.pinned)
+        self.completion.follow(next((run for run in runs if run and is_provisional(run)), None))
+
+    def _take_the_whole(self, provisional: Trajectory, whole: Trajectory) -> None:
+        if self.run is provisional:
+            self.run = whole
+        if self.pinned is provisional:
+            self.pinned = whole
+        self.run_changed.emit(self._wanted != self._settled)
+        self.edited.emit()
+        if self.run is whole and whole.cautions and whole.cautions != provisional.cautions:
+            self.notice.emit(" ".join(whole.cautions))
+
+    def _show(self, state: _State, run: Trajectory, live: bool, said: Sequence[str] = ()) -> None:
         before, cautions, view = self._shown, self.run.cautions, self.view
         self._shown, self.run = state, run
         suited, earlier = suited_view(state.scenario), suited_view(before.scenario)
@@ -234,19 +267,20 @@ class Session(QObject):
             self._settled = state
         if state.origin is not before.origin or state.scenario.ground.file != before.scenario.ground.file:
             self.opened.emit()
+        self.moved_on.emit()
         self.run_changed.emit(live or self.busy)
         if self.view != view:
             self.view_changed.emit()
         self.edited.emit()
-        notes = list(run.cautions) if run.cautions != cautions else []
+        notes = [*said, *(run.cautions if run.cautions != cautions else ())]
         if state.origin is not before.origin and state.origin.path:
             notes += ignored(state.scenario)
         if notes:
             self.notice.emit(" ".join(notes))
 
-    def _give_up(self, error: Exception) -> None:
+    def _give_up(self, error: Exception, live: bool = False) -> None:
         self._wanted = self._shown
-        self._refuse_and_settle(error)
+        self._refuse(error) if live else self._refuse_and_settle(error)
 
     def _refuse_and_settle(self, error: Exception) -> None:
         """A drag that ends on a value that cannot be stays at its last good one."""
@@ -257,14 +291,6 @@ class Session(QObject):
     def _refuse(self, error: Exception) -> None:
         self.edited.emit()
         self.problem.emit(sentence_for(error))
-
-
-def _finished(scenario: Scenario, progress: Progress) -> Trajectory:
-    """With the parts that are computed on demand, so that the window's thread has only to draw."""
-    run = simulate_quietly(scenario, progress)
-    _ = run.summary, run.cautions, run.response.rock_displacement, run.response.ground_displacement
-    _ = [own.off_course for own in run.robots if len(run.robots) > 1]
-    return run
 
 
 def _without_view(scenario: Scenario) -> Scenario:

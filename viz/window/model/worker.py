@@ -7,7 +7,28 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 
+from physics.progress import Progress
+
 _MOST_AT_ONCE = 2  # so that a quick run need not wait for an abandoned slow one
+
+
+class Watch:
+    """How far the newest long work has come."""
+
+    def __init__(self) -> None:
+        self.share_done = 0.0
+        self._newest: object = None
+
+    def renew(self) -> Progress:
+        """Stops the work that reports to the one before."""
+
+        def report(done: int, total: int) -> None:
+            if self._newest is not report:
+                raise InterruptedError
+            self.share_done = done / total
+
+        self._newest, self.share_done = report, 0.0
+        return report
 
 
 @dataclass(eq=False)

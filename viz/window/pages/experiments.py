@@ -16,9 +16,9 @@ from physics.run.simulate import simulate_quietly
 from physics.run.trajectory import Trajectory
 from physics.scenario import Scenario
 from viz.lessons import Lesson, lesson_files, read_lesson, title_of
+from viz.window.model.completion import is_provisional
 from viz.window.model.playback import Playback
 from viz.window.model.session import Origin, Session
-from viz.window.model.worker import Worker
 from viz.window.widgets import STRETCH, WrappingButton, button, column, holding, label, scrolling
 
 
@@ -55,7 +55,6 @@ class Experiments(QWidget):
     def __init__(self, session: Session, playback: Playback, may_discard: Callable[[], bool]) -> None:
         super().__init__()
         self._session, self._playback, self._may_discard = session, playback, may_discard
-        self._worker = Worker(self)
         self._files = {title_of(path): path for path in lesson_files()}
         self._steps: dict[Origin, _Step] = {}  # of the lesson in hand, for undo and redo to come back to
         self._showing = _Showing()
@@ -89,10 +88,10 @@ class Experiments(QWidget):
 
     def _predict(self, lesson: Lesson, choice: int) -> None:
         if self._may_discard():
-            self._worker.submit(
-                lambda: (simulate_quietly(lesson.before), simulate_quietly(lesson.after)),
-                lambda runs: self._conclude(lesson, choice, *runs),
-                self._fail,
+            page = self._area.widget()  # once that has gone, the prediction was about another scene
+            self._session.compute(
+                lambda progress: [simulate_quietly(own, progress) for own in (lesson.before, lesson.after)],
+                lambda runs: self._conclude(lesson, choice, *runs) if self._area.widget() is page else None,
             )
 
     def _conclude(self, lesson: Lesson, choice: int, before: Trajectory, after: Trajectory) -> None:
@@ -118,7 +117,8 @@ class Experiments(QWidget):
     def _reveal_by(self, time: float) -> None:
         """While the session is busy, the clock is still that of the run before."""
         answer = self._showing.step.answer if self._showing.step else None
-        if answer and not (answer.revealed or self._showing.edited or self._session.busy) and time >= answer.due:
+        waiting = self._session.busy or is_provisional(self._session.run)
+        if answer and not (answer.revealed or self._showing.edited or waiting) and time >= answer.due:
             answer.revealed = True
             self._follow()
 
@@ -141,7 +141,6 @@ class Experiments(QWidget):
             ghosted=answer is not None and answer.ghost is not None and session.pinned is answer.ghost,
         )
         if self._showing != earlier:
-            self._worker.abandon()  # a prediction that is still being computed was about another scene
             self._draw()
 
     def _swap_ghosts(self, left: _Step | None, entered: _Step | None) -> None:

@@ -10,6 +10,7 @@ from scenes.subjects.status import status_of
 from scenes.subjects.table import lead_presenter
 from scenes.text import words
 from scenes.theme import THEMES
+from viz.window.model.completion import is_provisional
 from viz.window.model.playback import Playback
 from viz.window.model.session import Session
 from viz.window.widgets import STRETCH, button, column, label, row
@@ -51,6 +52,8 @@ class Readout(QWidget):
         who, state, colour = status_of(run, time, theme)
         if presenter and who == "Robot":
             state += f", {presenter.reading(run.robots[0].at(time))}"
+        if who == "Robot" and run.robots[0].name in run.recording.pending:
+            who, colour = "Robot, provisional", theme.muted
         x, y = run.recording.at(time).drifts[run.structure.roof]
         return [
             (who, state, colour),
@@ -105,9 +108,12 @@ class Summaries(QWidget):
         self._refresh()
 
     def rows(self) -> list[list[str]]:
-        runs = [findings(run) for run in (self._session.run, self._session.pinned) if run]
+        shown = [run for run in (self._session.run, self._session.pinned) if run]
+        runs = [findings(run) for run in shown]
         names = dict.fromkeys(name for run in runs for name in run)
         heading = [["", "This run", "Pinned"]] if len(runs) > 1 else []
+        if any(map(is_provisional, shown)):
+            heading.append(["Results", *("provisional" if is_provisional(run) else "final" for run in shown)])
         return heading + [[name, *(run.get(name, "–") for run in runs)] for name in names]
 
     def _refresh(self) -> None:
