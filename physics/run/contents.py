@@ -29,6 +29,14 @@ KEPT = Kept[Solved](
     lambda solved: solved[0].poses.nbytes + sum(own.position.nbytes * 8 for own in solved[1].values()), 150_000_000
 )
 _POLL = 0.05  # s
+_KEPT_BY_A_WORKER = 20_000_000  # bytes: about the floors of one run, which its neighbour in a study may share
+_on_one_core = threading.Event()
+
+
+def take_one_core() -> None:
+    """For a process that is one of many: from now on its floors run in turn, and it keeps few."""
+    _on_one_core.set()
+    KEPT.most = _KEPT_BY_A_WORKER
 
 
 def move_contents(
@@ -176,7 +184,7 @@ def _side_by_side(jobs: Mapping[int, tuple[bytes, Setup]], progress: Progress) -
         return solved
 
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    with ThreadPoolExecutor(cores) as threads:
+    with ThreadPoolExecutor(1 if _on_one_core.is_set() else cores) as threads:
         running = {floor: threads.submit(solve, floor) for floor in sorted(jobs, reverse=True)}
         try:
             while (

@@ -41,7 +41,7 @@ class Kept(Generic[Result]):
     """The latest results, up to a size in all."""
 
     def __init__(self, size_of: Callable[[Result], int], most: int) -> None:
-        self._results, self._size_of, self._most = OrderedDict[bytes, Result](), size_of, most
+        self._results, self._size_of, self.most = OrderedDict[bytes, Result](), size_of, most
         self._lock = threading.Lock()
 
     def get(self, key: bytes) -> Result | None:
@@ -53,7 +53,7 @@ class Kept(Generic[Result]):
     def put(self, key: bytes, result: Result) -> None:
         with self._lock:
             self._results[key] = result
-            while sum(map(self._size_of, self._results.values())) > self._most:
+            while sum(map(self._size_of, self._results.values())) > self.most:
                 self._results.popitem(last=False)
 
     def clear(self) -> None:
