@@ -7,20 +7,29 @@ from importlib import metadata
 from time import monotonic
 from typing import Any
 
+from physics.building.response import Response
+from physics.control.parameters import Mission
 from physics.errors import sentence_for
 from physics.ground.recorded import Records
 from physics.ground.shaking import shake
 from physics.progress import unwatched
+from physics.robots.robot import NoRobot
+from physics.rubble.parameters import Rubble
+from physics.run.cautions import cautions_on
+from physics.run.contents import take_one_core
 from physics.run.layout import laid_out
 from physics.run.response import refuse_early, response_key, response_to
 from physics.run.simulate import simulate_in
 from physics.run.summary import Summary
 from physics.scenario import Scenario, changed
+from physics.study.fingerprint import first_release
 from physics.study.plan import Study
 
 Result = dict[str, Any]
 FAILED = "failed"
-RESULT_KEYS = (*(field.name for field in fields(Summary)), "error")
+# The first release's columns stay in front, wherever the summary has gained others.
+SUMMARY_KEYS = tuple(dict.fromkeys([*first_release()["results"][:-1], *(field.name for field in fields(Summary))]))
+RESULT_KEYS = (*SUMMARY_KEYS, "error", "cautions")
 _LONGEST = 0.25  # s, after which a worker hands in what it has
 
 
@@ -28,7 +37,7 @@ _LONGEST = 0.25  # s, after which a worker hands in what it has
 class Batch:
     version: str
     scenario: Scenario
-    runs: list[tuple[dict[str, Any], Records]]  # each one's changes and records
+    runs: list[tuple[dict[str, Any], Records, bool]]  # each one's changes and records, and whether it was begun
 
 
 @cache
@@ -37,11 +46,12 @@ def _version() -> str:
 
 
 def batch_of(study: Study, numbers: Sequence[int]) -> Batch:
-    return Batch(_version(), study.scenario, [(study.changes_at(n), study.records_at(n)) for n in numbers])
+    runs = [(study.changes_at(number), study.records_at(number), number in study.begun) for number in numbers]
+    return Batch(_version(), study.scenario, runs)
 
 
 def failure(reason: str) -> Result:
-    return dict.fromkeys(RESULT_KEYS) | {"outcome": FAILED, "error": reason}
+    return dict.fromkeys(RESULT_KEYS) | {"outcome": FAILED, "error": reason, "cautions": ()}
 
 
 def _pass_on_an_interrupt(error: BaseException | None) -> None:
@@ -50,6 +60,24 @@ def _pass_on_an_interrupt(error: BaseException | None) -> None:
         error = error.__cause__
     if isinstance(error, KeyboardInterrupt):
         raise error from None
+
+
+def _building_alone(scenario: Scenario) -> Scenario:
+    """For a row that an earlier version finished: what takes time is in it already."""
+    return scenario.model_copy(update={"robot": NoRobot(), "beside": (), "rubble": Rubble(), "mission": Mission()})
+
+
+def _result_of(scenario: Scenario, response: Response) -> Result:
+    """The cautions on its records were given before the first run."""
+    run = simulate_in(laid_out(scenario, response, unwatched), scenario)
+    cautions = (*run.world.cautions, *cautions_on(scenario, run.recording))
+    return vars(run.summary) | {"error": None, "cautions": cautions}
+
+
+def run_beside_others(batch: Batch) -> list[Result]:
+    """In a worker, which has one core to itself."""
+    take_one_core()
+    return run_batch(batch)
 
 
 def run_batch(batch: Batch) -> list[Result]:
@@ -64,16 +92,14 @@ def run_batch(batch: Batch) -> list[Result]:
             latest[stage] = plan, make(*arguments)
         return latest[stage][1]
 
-    for changes, records in batch.runs:
+    for changes, records, begun in batch.runs:
         try:
             scenario = changed(batch.scenario, changes)
             refuse_early(scenario)
             shaking = (scenario.ground, scenario.duration)
             rock = shared("rock", shaking, shake, *shaking, records)
             response = shared("response", (shaking, response_key(scenario)), response_to, rock, scenario)
-            results.append(
-                vars(simulate_in(laid_out(scenario, response, unwatched), scenario).summary) | {"error": None}
-            )
+            results.append(_result_of(_building_alone(scenario) if begun else scenario, response))
         except Exception as error:  # whatever one run does, the others go on
             _pass_on_an_interrupt(error)
             results.append(failure(sentence_for(error) or type(error).__name__))

@@ -7,7 +7,7 @@ import signal
 import threading
 
 from physics.compiling import notices
-from physics.study.batches import Batch, Result, run_batch
+from physics.study.batches import Batch, Result, run_beside_others
 from physics.study.processes import private_input
 
 
@@ -31,7 +31,7 @@ def _serve() -> None:
     notices.addFilter(lambda _notice: answer(None))  # tells the parent that it has to compile
     threading.Thread(target=listen, daemon=True).start()
     while True:
-        answer(run_batch(batches.get()))
+        answer(run_beside_others(batches.get()))
 
 
 if __name__ == "__main__":

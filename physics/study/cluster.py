@@ -6,7 +6,7 @@ from concurrent.futures import CancelledError, Future
 from time import monotonic
 
 from physics.errors import InputError, InputWarning, MachineError
-from physics.study.batches import Batch, Result, run_batch
+from physics.study.batches import Batch, Result, run_beside_others
 from physics.study.workers import WorkerDied, Workers
 
 _TIMEOUT = 10  # s
@@ -46,7 +46,7 @@ class Cluster(Workers):
     def submit(self, batch: Batch) -> Future[list[Result]]:
         if self._client.status != "running":
             raise self._lost()
-        future: Future[list[Result]] = self._executor.submit(run_batch, batch)
+        future: Future[list[Result]] = self._executor.submit(run_beside_others, batch)
         return future
 
     def results_of(self, future: Future[list[Result]]) -> list[Result]:

@@ -1,24 +1,22 @@
 """A study as a value: a grid of runs, each of which has a number. What can be refused is refused here."""
 
-import hashlib
 import itertools
-import json
 import math
 import os
 import random
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from importlib import metadata
 from typing import Any
 
 from physics.errors import InputError, InputWarning
 from physics.files import PathLike
 from physics.ground.parameters import Ground
 from physics.ground.recorded import Known, Records, arranged, records_of
+from physics.interior.items import PREFIX
 from physics.parameters import flatten, has_effect, value_of
-from physics.scenario import FILE_KEYS, Scenario, changed
+from physics.scenario import FILE_KEYS, Scenario, changed, ignored, parameters_of
 from physics.study.earthquakes import gathered
 from physics.study.values import values_from
 
@@ -36,6 +34,7 @@ class Study:
     changes: Mapping[str, Any] = field(default_factory=dict)  # made in every run, together with the varied ones
     companions: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # a record's other components, by key
     read: Known = field(default_factory=dict, compare=False)  # every record so far, also those that were left out
+    begun: Container[int] = field(default=(), compare=False)  # runs whose kept rows lack only newer fields
 
     def __len__(self) -> int:
         return math.prod(map(len, self.axes.values()))
@@ -51,7 +50,7 @@ class Study:
 
     def working_order(self) -> Iterator[int]:
         """The ground changes slowest and the robot fastest, so that neighbours share their first stages."""
-        ranks = {"ground": 1, "duration": 1, "robot": 3, "rubble": 3, "mission": 3}
+        ranks = {"ground": 1, "duration": 1, "contents": 3, "items": 4, "robot": 5, "rubble": 5, "mission": 5}
         keys = sorted(self.axes, key=lambda key: key not in FILE_KEYS and ranks.get(key.partition(".")[0], 2))
         steps = (range(0, len(self.axes[key]) * self.strides[key], self.strides[key]) for key in keys)
         return map(sum, itertools.product(*steps))
@@ -96,19 +95,6 @@ class Study:
             tuple(self.axes[key][self.place_of(number, key)] for key in _CHOOSE_THE_RECORDS if key in self.axes)
         ]
 
-    @cached_property
-    def fingerprint(self) -> str:
-        """Of everything that decides a row, the records' samples included."""
-        plan = [metadata.version("quakerescue"), self.scenario.model_dump(exclude={"view"}), self.axes, self.changes]
-        digest = hashlib.sha256(json.dumps([*plan, *self.companions.items()], default=str).encode())
-        for records in self.records.values():
-            for channel in (channel for record in records.values() for channel in record.channels):
-                digest.update(
-                    repr((channel.name, channel.dt, channel.vertical, channel.location, channel.start)).encode()
-                )
-                digest.update(channel.acceleration.tobytes())
-        return digest.hexdigest()
-
 
 def plan_study(
     scenario: Scenario,
@@ -135,6 +121,8 @@ def plan_study(
             raise InputError(f"{key} is varied twice; give all its values at once.")
         if key.partition(".")[0] in ("view", "beside"):
             raise InputError(f"{key} changes no number of the summary; vary another key.")
+        if key == "items" or (key.startswith(PREFIX) and key.endswith(".name")):
+            raise InputError(f"Items keep their names throughout a study; vary a key such as {PREFIX}NAME.height.")
         axes[key] = values_from(key, given)
     if not axes:
         raise InputError("A study needs something to vary; add one such as --vary building.period=0.2:2:10.")
@@ -196,7 +184,9 @@ def _cautions(study: Study) -> Iterator[str]:
     for values, records in study.records.items():
         if records:
             yield from arranged(study.grounds[values], records)[1]
-    idle = {key for key, values in study.axes.items() if len(values) > 1}
+    varied = {key for key, values in study.axes.items() if len(values) > 1}
+    example = study.example()
+    idle = varied | ({*study.axes, *study.changes} & parameters_of(example.robot.kind).keys())
     for number in _trials(study):
         try:
             scenario = study.scenario_at(number)
@@ -204,4 +194,6 @@ def _cautions(study: Study) -> Iterator[str]:
             continue
         if not (idle := {key for key in idle if not has_effect(scenario, key)}):
             return
-    yield from (f"{key} has no effect in this scenario, so its values give equal rows." for key in sorted(idle))
+    for key in sorted(idle & varied):
+        yield f"{key} has no effect in this scenario, so its values give equal rows."
+    yield from ignored(example, idle - varied)

@@ -1,8 +1,11 @@
 """A study from its plan to its rows."""
 
 import os
+import re
 import warnings
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +14,10 @@ from physics.files import PathLike, as_path, keep_apart, output_path
 from physics.ground.records.record import Record
 from physics.progress import Progress, watcher
 from physics.storage import Loadable, by_key, load
-from physics.study.batches import RESULT_KEYS, Result
+from physics.study.batches import SUMMARY_KEYS, Result
 from physics.study.cluster import Cluster
+from physics.study.columns import ItemColumns, item_cells, item_columns
+from physics.study.fingerprint import fingerprints
 from physics.study.journal import Journal, journal_files, journal_for, open_journal
 from physics.study.plan import Study, plan_study
 from physics.study.processes import AsNeeded, Processes, core_count
@@ -21,6 +26,7 @@ from physics.study.workers import ThisProcess, Workers
 
 Row = dict[str, Any]
 MOST_JOBS = 1024
+_MOST_CAUTIONS = 5
 
 
 def run_study(
@@ -37,7 +43,8 @@ def run_study(
 ) -> list[dict[str, Any]]:
     """Run a scenario for every combination of the values in `vary`, such as {"building.period": [0.5, 1.0]}.
 
-    Returns a dict a run: the varied keys, the summary's keys, and "error", which is None unless that run failed.
+    Returns a dict a run: the varied keys, the summary's keys, "items.NAME.FIELD" for each of the scenario's items,
+    and "error", which is None unless that run failed.
     `records` are files to shake it with in turn. `changes` are made in every run, so they can scale or cut those.
     With `together`, the files that hold one earthquake's components are one record.
     With `output`, the rows are also written as CSV, and a study that was interrupted resumes.
@@ -104,10 +111,11 @@ def carry_out(
         check_outputs(table, inputs=study)
     with (
         _workers(len(study), jobs, scheduler) as workers,
-        open_journal(table and journal_for(table), study.fingerprint) as journal,
+        open_journal(table and journal_for(table), fingerprints(study)) as journal,
     ):
-        rows = _rows(_in_order(journal, study, workers, progress), study, take)
-        write_rows(table, [*study.axes, *RESULT_KEYS], rows) if table else list(rows)
+        of_items = item_columns(study.example())
+        rows = _rows(_in_order(journal, study, workers, progress), study, of_items, take)
+        write_rows(table, [*study.axes, *SUMMARY_KEYS, *of_items, "error"], rows) if table else list(rows)
 
 
 def _job_count(given: object) -> int:
@@ -129,23 +137,35 @@ def _in_order(journal: Journal, study: Study, workers: Workers, progress: Progre
     kept = bytearray(len(study) + 1)
     for number in journal.numbers():
         kept[number] = True
-    done, first = sum(kept), 0
-    progress(done, len(study))
+    whole, first = sum(kept), 0
+    progress(done := whole + len(journal.begun), len(study))
     left = (number for number in study.working_order() if not kept[number])
-    for results in workers.finished(study, left, len(study) - done):
+    planned = replace(study, begun=journal.begun) if journal.begun else study
+    for results in workers.finished(planned, left, len(study) - whole):
         journal.add(results)
         for number in results:
             kept[number] = True
-        progress(done := done + len(results), len(study))
+        progress(done := done + len(results.keys() - journal.begun), len(study))
         yield from journal.results(first, first := kept.index(False, first))
     yield from journal.results(first, len(study))
 
 
-def _rows(results: Iterable[Result], study: Study, take: Callable[[Row], object]) -> Iterator[Row]:
+def _rows(results: Iterable[Result], study: Study, items: ItemColumns, take: Callable[[Row], object]) -> Iterator[Row]:
     failures, reason = 0, None
+    cautioned, firsts = Counter[str](), dict[str, str]()
     for number, result in enumerate(results):
-        failures, reason = failures + bool(result["error"]), reason or result["error"]
-        take(row := study.values_at(number) | result)
+        values, error, cautions = study.values_at(number), result.pop("error"), result.pop("cautions")
+        failures, reason = failures + bool(error), reason or error
+        for kind, caution in {_without_numbers(own): own for own in cautions}.items():
+            cautioned[kind] += 1
+            firsts.setdefault(kind, f"The first, row {number + 1}: {caution}")
+        take(row := values | result | item_cells(items, result["items"]) | {"error": error})
         yield row
+    for kind, count in cautioned.most_common(_MOST_CAUTIONS):
+        warnings.warn(f"{count:,} of {len(study):,} runs are doubtful. {firsts[kind]}", InputWarning, stacklevel=4)
     if failures:
         warnings.warn(f"{failures:,} of {len(study):,} runs failed. The first: {reason}", InputWarning, stacklevel=4)
+
+
+def _without_numbers(caution: str) -> str:
+    return re.sub(r"[\d.,]+", "", caution)

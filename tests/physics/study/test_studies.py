@@ -16,6 +16,7 @@ from support import run, wave, write_table
 
 import physics
 from physics.robots.kinds import KINDS
+from physics.study.batches import SUMMARY_KEYS
 from physics.study.fragility import fit_lognormal
 from physics.study.plan import plan_study
 from physics.study.values import values_from
@@ -67,7 +68,8 @@ def test_a_row_equals_the_single_run(source, vary, jobs):
 def test_the_table_has_the_varied_keys_and_then_the_summary():
     rows = study(GRID, output="out.csv")
     cells = table("out.csv")
-    assert list(cells[0]) == list(rows[0]) == [*GRID, *vars(run().summary), "error"]
+    assert list(cells[0]) == list(rows[0]) == [*GRID, *SUMMARY_KEYS, "error"]
+    assert set(SUMMARY_KEYS) == set(vars(run().summary))
     assert [row["robot.friction"] for row in cells[:5]] == ["0.1", "0.3", "0.5", "0.7", "0.1"]
     assert [float(row["slip_distance_m"]) for row in cells] == [row["slip_distance_m"] for row in rows]
     assert tuple(json.loads(cells[0]["final_slip_m"])) == rows[0]["final_slip_m"]
