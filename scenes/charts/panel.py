@@ -119,7 +119,7 @@ class Panel:
         """The pointer is held within the axes, so that a drag may leave them."""
         first = self.fields[0]
         across, up = first.x.value(x), first.y.value(y)
-        if first.y.scale.whole:
+        if first.y.scale.whole and not self.chart.in_time:
             lines = [f"{first.y.scale.name} {up:g}", *self._values(up, upright=True)]
             return Probe("\n".join(lines), first.y.scale.sets, up)
         values = self._values(across, upright=False) if self.chart.x.sets else [_named(first.y, up)]

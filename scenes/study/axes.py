@@ -1,13 +1,15 @@
 """A varied key as an axis."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import PurePath
 from typing import Any
 
 import numpy as np
 
-from physics.parameters import Parameter
+from physics.interior.items import PREFIX
+from physics.interior.parameters import Item
+from physics.parameters import Parameter, declarations
 from physics.scenario import FILE_KEYS, parameters_of
 from physics.study.plan import Study
 from physics.units import Floats
@@ -90,9 +92,14 @@ def _cut(name: str) -> str:
     return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 8]}…{name[-7:]}"
 
 
+def _parameter_of(key: str, kind: str) -> Parameter:
+    if key.startswith(PREFIX):
+        name, _, field = key.removeprefix(PREFIX).partition(".")
+        parameter = next(own.parameter for own in declarations(Item) if own.key == field)
+        return replace(parameter, label=f"{name.capitalize()}: {parameter.label.lower()}")
+    declared = parameters_of(kind).get(key)
+    return declared.parameter if declared else Parameter(key, "")
+
+
 def axes_of(study: Study, kind: str) -> list[VariedKey]:
-    declared = parameters_of(kind)
-    return [
-        VariedKey(key, declared[key].parameter if key in declared else Parameter(key, ""), values)
-        for key, values in study.axes.items()
-    ]
+    return [VariedKey(key, _parameter_of(key, kind), values) for key, values in study.axes.items()]

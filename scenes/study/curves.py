@@ -5,8 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from physics.run.outcomes import OUTCOMES
 from scenes.charts.chart import Band, Chart, Curve, Dot, Mark, Plot, Scale, absent, spanning
 from scenes.study.axes import VariedKey
+from scenes.study.measures import COUNTS, is_an_outcome
 from scenes.study.results import COLLAPSED, Results, labels_of, title_of
 from scenes.text.words import name_and_unit
 
@@ -39,6 +41,10 @@ def curves(results: Results, measure: str, x: VariedKey, series: Sequence[Varied
     known_values = values[~np.isnan(values)]
     y = spanning(name, unit, 0, known_values)
     y = replace(y, low=0) if known_values.min() >= 0 else y
+    if is_an_outcome(measure):
+        y = Scale(name, "", -0.3, len(OUTCOMES) - 0.7, names=OUTCOMES)
+    elif measure in COUNTS:
+        y = replace(y, high=max(y.high, 1.1), whole=True)
     if collapses.any():
         y, crosses = _crosses(collapses, x, y, colours, labels_of(series))
         marks += crosses

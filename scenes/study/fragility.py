@@ -1,21 +1,28 @@
-"""Fragility curves: over a set of earthquakes, how likely the robot is to slip too far, or to topple."""
+"""Fragility curves: over a set of earthquakes, how likely the robot or an item is to slip too far, or to topple."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
+from physics.run.outcomes import OUTCOMES
+from physics.scenario import Scenario
 from physics.study.batches import FAILED
+from physics.study.columns import item_column
 from physics.study.fragility import CONFIDENCE, Fit, fit_lognormal
 from physics.units import Floats
 from scenes.charts.chart import Band, Chart, Curve, Dot, Mark, Plot, Scale
 from scenes.study.axes import VariedKey
 from scenes.study.curves import SERIES
+from scenes.study.measures import outcome_beside
 from scenes.study.results import COLLAPSED, Results, labels_of
 from scenes.text import words
 
 SLIP = "peak_slip_m"
 _LOST = ("toppled", "tipped over", "fell", "fell off", COLLAPSED)
+_MOST_ITEMS = 3  # unless they are asked for
+_Events = dict[str, NDArray[np.bool_]]
 
 
 @dataclass(frozen=True)
@@ -33,17 +40,37 @@ class Fragility:
         return "always" if np.nanmin(self.shares) == 1 else "too few runs to fit"
 
 
-def fragilities(
-    results: Results, x: VariedKey, series: Sequence[VariedKey], slip_limit: float
-) -> dict[str, list[Fragility]]:
-    """By event. A robot that is lost counts as past the limit of slip too, and a collapse loses the robot."""
-    lost, numbers = results.ended(*_LOST), results.numbers(series, [x])
-    events = {
-        f"Slips over {words.length(slip_limit)}": lost | (results.values(SLIP) > slip_limit),
-        "Topples or falls": lost,
+def usual_concerns(scenario: Scenario) -> list[str]:
+    """Measures, each of which stands for the fragility of what it measures."""
+    items = [item_column(item.name, "outcome") for item in scenario.items]
+    furniture = ["items_toppled", "items_fell"] if scenario.building.has_rooms or items[_MOST_ITEMS:] else []
+    return [*items[:_MOST_ITEMS], *furniture, *([SLIP] if scenario.robots else [])]
+
+
+def _events_of(concern: str, results: Results, slip_limit: float, alone: bool) -> _Events:
+    """What is lost counts as past the limit of slip too."""
+    if outcome := outcome_beside(concern):
+        name = f"{words.name_and_unit(outcome)[0].rpartition(':')[0]} "
+        lost, slip = results.values(outcome) >= OUTCOMES.index("toppled"), outcome.removesuffix("outcome") + SLIP
+    elif concern == SLIP:
+        name, lost, slip = "" if alone else "Robot ", results.ended(*_LOST), SLIP
+    else:
+        return {"Anything topples" if concern == "items_toppled" else "Anything falls": results.values(concern) > 0}
+    return {
+        f"{name}slips over {words.length(slip_limit)}".capitalize(): lost | (results.values(slip) > slip_limit),
+        f"{name}topples or falls".capitalize(): lost,
     }
-    if (collapsed := results.ended(COLLAPSED)).any():
-        events = {f"{event}, or collapse": happened for event, happened in events.items()} | {"Collapse": collapsed}
+
+
+def fragilities(
+    results: Results, concerns: Sequence[str], x: VariedKey, series: Sequence[VariedKey], slip_limit: float
+) -> dict[str, list[Fragility]]:
+    """By event. A collapse loses all that is in the building."""
+    numbers, events = results.numbers(series, [x]), _Events()
+    for concern in concerns:
+        events |= _events_of(concern, results, slip_limit, alone=len(concerns) == 1)
+    if (collapsed := results.ended(COLLAPSED)).any() or not events:
+        events = {f"{event}, or collapse": own | collapsed for event, own in events.items()} | {"Collapse": collapsed}
     found = {}
     for event, happened in events.items():
         runs = np.where(results.ended(FAILED), np.nan, happened)[numbers]

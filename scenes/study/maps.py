@@ -5,10 +5,12 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from physics.run.outcomes import OUTCOMES
 from physics.units import Floats
 from scenes.charts.axis import Axis
 from scenes.charts.chart import Cells, Chart, Mark, Note, Plot, Scale
 from scenes.study.axes import VariedKey
+from scenes.study.measures import COUNTS, is_an_outcome, outcome_beside
 from scenes.study.results import COLLAPSED, UNKNOWN, Results, labels_of, title_of
 from scenes.text.words import name_and_unit
 
@@ -21,13 +23,16 @@ def maps(results: Results, measure: str, x: VariedKey, y: VariedKey, panels: Seq
     from scipy import ndimage
 
     numbers, (name, unit) = results.numbers(panels, [y], [x]), name_and_unit(measure)
-    values, outcomes, names = results.medians(measure, numbers), results.outcomes[numbers], results.outcome_names
+    (outcomes, names), values = _outcomes_for(results, measure), results.medians(measure, numbers)
+    outcomes = outcomes[numbers]
     collapses = results.ended(COLLAPSED)[numbers]
     collapsed = collapses.mean(axis=-1)
     regions = np.argmax([(outcomes == place).sum(axis=-1) for place in range(UNKNOWN, len(names))], axis=0) + UNKNOWN
     if collapses.any():
         regions[collapsed >= 0.5] = names.index(COLLAPSED)
     scale, guessed = _colour_scale(name, unit, values[~np.isnan(values)]), regions == UNKNOWN
+    if is_an_outcome(measure):
+        scale = Scale(name, "", 0, len(OUTCOMES) - 1, names=OUTCOMES)
     if measure == "mean_speed_m_s" and scale.low < 0:  # for a crawler, the way that it goes is the outcome
         crawls = np.isin(regions, [place for place, own in enumerate(names) if own in ("gripped", "slipped")])
         way = np.sign(np.nan_to_num(values)) * (np.abs(values) > _BARELY * scale.high)
@@ -45,17 +50,29 @@ def maps(results: Results, measure: str, x: VariedKey, y: VariedKey, panels: Seq
     return charts
 
 
+def _outcomes_for(results: Results, measure: str) -> tuple[NDArray[np.integer], list[str]]:
+    """By run, as places among some names: those of whatever is measured, unless the run failed or collapsed."""
+    if outcome := outcome_beside(measure):
+        own, names = results.values(outcome), list(OUTCOMES)
+    elif measure in COUNTS:
+        own, names = np.sign(results.values(measure)), [f"{some} {measure.split('_')[1]}" for some in ("none", "some")]
+    else:
+        return results.outcomes, results.outcome_names
+    places = np.where(np.isnan(own), results.outcomes, len(results.outcome_names) + own)
+    return places.astype(int), [*results.outcome_names, *names]
+
+
 def reading_at(results: Results, measure: str, row: int, column: int) -> str:
     """Of a study over just two keys."""
     x, y = results.axes
     (number,), (name, unit) = results.numbers([y], [x])[row, column], name_and_unit(measure)
     lines = [f"{axis.parameter.label}: {axis.name_at(place)}" for axis, place in ((x, column), (y, row))]
-    if not np.isnan(value := results.values(measure)[number]):
+    if not np.isnan(value := results.values(measure)[number]) and not is_an_outcome(measure):
         lines.append(f"{name}: {Axis(Scale(name, unit, 0, abs(value)), 0, 1).text(value)}")
     elif results.ended(COLLAPSED)[number]:
         lines.append(f"{name}: cut short by the collapse")
-    known = results.outcomes[number] != UNKNOWN
-    return "\n".join([*lines, results.outcome_names[results.outcomes[number]] if known else "not yet run"])
+    outcomes, names = _outcomes_for(results, measure)
+    return "\n".join([*lines, "not yet run" if outcomes[number] == UNKNOWN else names[outcomes[number]]])
 
 
 def _colour_scale(name: str, unit: str, values: Floats) -> Scale:

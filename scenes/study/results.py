@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from physics.study.columns import item_columns
 from physics.study.plan import Study
 from physics.units import Floats
 from scenes.study.axes import VariedKey, axes_of
@@ -20,6 +21,7 @@ class Results:
     def __init__(self, study: Study, kind: str, kept: Collection[str] | None = None) -> None:
         """`kind` is its robot's. Without `kept`, it keeps every measure."""
         self.study, self.axes, self._kept = study, axes_of(study, kind), kept
+        self._of_items = item_columns(study.example())
         self.outcomes = np.full(len(study), UNKNOWN, dtype=np.int8)  # places in `outcome_names`
         self.outcome_names: list[str] = []
         self.measures: dict[str, Floats] = {}
@@ -31,7 +33,7 @@ class Results:
         if outcome not in self.outcome_names:
             self.outcome_names.append(outcome)
         self.outcomes[number] = self.outcome_names.index(outcome)
-        for name, value in measures_in(result).items():
+        for name, value in measures_in(result, self._of_items).items():
             if self._kept is None or name in self._kept:
                 if name not in self.measures:
                     self.measures[name] = self.values(name)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Literal
 
 from physics.run.trajectory import Trajectory
-from scenes.charts import centres, collapse, histories, mechanisms, plan, response, storeys
+from scenes.charts import centres, collapse, contents, histories, mechanisms, plan, response, storeys
 from scenes.charts.chart import Chart, absent
 from scenes.subjects import line_up
 from scenes.subjects.table import lead_presenter
@@ -32,6 +32,9 @@ GraphName = Literal[
     "hysteresis",
     "energy",
     "centres",
+    "fallen",
+    "fallen-profile",
+    "shaking-profile",
 ]
 
 # Where there is no function, the robot's presenter has one, or the graph means nothing for that robot.
@@ -58,6 +61,9 @@ GRAPHS: dict[GraphName, tuple[str, Callable[[Trajectory], Chart] | None]] = {
     "hysteresis": ("Hysteresis loops", storeys.hysteresis),
     "energy": ("Energy", histories.energy),
     "centres": ("Centres of mass and stiffness", centres.centres),
+    "fallen": ("What has fallen", contents.fallen),
+    "fallen-profile": ("Fallen on each floor", contents.fallen_profile),
+    "shaking-profile": ("Shaking of each floor", contents.shaking_profile),
 }
 _OF_A_ROBOT = ("grip", "travel", "plan", "off-course", "grip-profile")
 

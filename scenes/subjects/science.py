@@ -9,6 +9,7 @@ from physics.building.tuned_mass import TUNED_MASS
 from physics.ground.shaking import GROUND_KINDS
 from physics.rubble.collapse import LAWS
 from physics.run.trajectory import Trajectory
+from scenes.subjects.contents_science import contents_science
 from scenes.subjects.table import lead_presenter
 from scenes.subjects.twist import science_of_twist
 from scenes.text import words
@@ -23,7 +24,7 @@ def science_of(run: Trajectory) -> list[Block]:
         list(presenter.science(run)) if presenter else [],
     )
     both = robot + building if presenter and presenter.camera == "follow" else building + robot
-    return [*_column(run), *both, *_SIMPLIFICATIONS]
+    return [*_column(run), *contents_science(run), *both, *_SIMPLIFICATIONS]
 
 
 def _building(run: Trajectory) -> Iterator[Block]:
@@ -101,7 +102,8 @@ _SIMPLIFICATIONS: tuple[Block, ...] = (
     "only that P-delta has won; nothing after it is computed.",
     "Bearings do not lift, heat up or hit a stop. The soil is one linear layer on rigid rock: it does not soften or "
     "liquefy, and the building does not act back on it.",
-    "A robot is too light to move the building, and only on a rescue does it meet the columns.",
+    "Robots and furniture are too light to move the building, and nothing loose bends or breaks. A robot meets the "
+    "columns only on a rescue or among furniture.",
     "Only the drift and the twist are drawn larger than true. Slip and every number are as computed.",
     Heading(words.DISCLAIMER),
 )

@@ -8,6 +8,7 @@ from physics.ground.parameters import SYNTHETIC_DURATION
 from physics.robots.robot import Robot
 from physics.run.trajectory import Trajectory
 from physics.scenario import Scenario
+from physics.study.columns import item_column
 from scenes.robots import presenter_of
 from scenes.robots.presenter import Presenter
 from scenes.robots.rescuer import RescuerPresenter
@@ -30,6 +31,7 @@ class Subject:
     names_robots: bool = False  # labels tell them apart, in place of giving their states
     cuts_rubble: bool = False  # the side view is a section along the robot's way
     drivable: bool = False
+    map_side: int = 33  # runs along each side of the map, unless the user chooses
 
 
 def lead_presenter(scenario: Scenario) -> Presenter | None:
@@ -57,6 +59,32 @@ def _view_of_a_robot(scenario: Scenario) -> dict[str, Any]:
 def _height_of_the_flow(run: Trajectory) -> float:
     energy = run.recording.signal("column.kinetic_energy")
     return float(energy.times[energy.values.argmax()])
+
+
+def _measure_of_an_item(scenario: Scenario) -> str:
+    item = scenario.items[0]
+    piece = item.placed(scenario.contents).piece
+    slides = not piece.hangs and piece.friction * piece.com_height < min(piece.size[:2]) / 2
+    return item_column(item.name, "peak_slip_m" if slides else "peak_tilt_deg")
+
+
+def _with_contents(subject: Subject) -> Subject:
+    """Its last graph makes way."""
+
+    def view(scenario: Scenario) -> dict[str, Any]:
+        usual = subject.view(scenario)
+        return usual | {"graphs": ("fallen", *usual["graphs"][:3])}
+
+    return replace(subject, view=view, map_side=ROOMS.map_side)
+
+
+def _with_items(subject: Subject) -> Subject:
+    return replace(
+        _with_contents(subject),
+        measure=_measure_of_an_item,
+        map_keys=lambda scenario: ("ground.pga", item_column(scenario.items[0].name, "height"), "building.period"),
+        map_side=17,
+    )
 
 
 ROBOT = Subject(
@@ -104,9 +132,11 @@ COLUMN = replace(
 )
 ROOMS = replace(
     BUILDING,
-    view=lambda _: _view(("drift", "drift-profile"), "overview"),
+    view=lambda _: _view(("fallen", "fallen-profile", "shaking-profile", "drift"), "overview"),
     telling_moment=lambda run: run.duration,
     measure=lambda _: "items_toppled",
+    map_keys=lambda _: ("ground.pga", "building.period"),
+    map_side=5,  # a run takes seconds
 )
 # The first that fits.
 _SUBJECTS: tuple[tuple[Callable[[Scenario], object], Subject], ...] = (
@@ -115,7 +145,10 @@ _SUBJECTS: tuple[tuple[Callable[[Scenario], object], Subject], ...] = (
     (lambda scenario: scenario.beside, LINE_UP),
     (lambda scenario: scenario.rubble.kind == "column", COLUMN),
     (lambda scenario: scenario.building.has_rooms and (scenario.robot_is_indoors or not scenario.robots), ROOMS),
+    (lambda scenario: scenario.items and not scenario.robots, _with_items(BUILDING)),
     (lambda scenario: not scenario.robots, BUILDING),
+    (lambda scenario: scenario.building.has_rooms, _with_contents(ROBOT)),
+    (lambda scenario: scenario.items, _with_items(ROBOT)),
     (lambda scenario: scenario.rubble.kind == "pile", replace(ROBOT, map_keys=RESCUE.map_keys)),
 )
 

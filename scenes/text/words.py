@@ -3,6 +3,7 @@
 import math
 
 from physics.control.mission import FAILURES
+from physics.interior.items import PREFIX
 from physics.recording.path import BodyState, Contact
 from physics.robots.rover.climbing import Climb
 from scenes.theme import Theme
@@ -25,7 +26,9 @@ _SUFFIXES = {"_m_s": "m/s", "_j": "J", "_s": "s", "_hz": "Hz", "_deg": "°", "_g
 def name_and_unit(key: str) -> tuple[str, str]:
     """Of a result, whose key ends in its unit."""
     suffix = next((suffix for suffix in _SUFFIXES if key.endswith(suffix)), "")
-    return key.rpartition(".")[2].removesuffix(suffix).replace("_", " ").capitalize(), _SUFFIXES.get(suffix, "")
+    owner, _, field = key.rpartition(".")
+    item = f"{owner.removeprefix(PREFIX)}: " if owner.startswith(PREFIX) else ""
+    return (item + field.removesuffix(suffix).replace("_", " ")).capitalize(), _SUFFIXES.get(suffix, "")
 
 
 def length_unit(size: float) -> tuple[str, float]:

@@ -34,7 +34,9 @@ def study(
     ] = False,
     path: Annotated[str, output("A .csv file, with a row a run.")],
     plot: Annotated[str | None, Parameter(metavar="FILE", help="Also draw it, as .png, .svg or .pdf.")] = None,
-    measure: Annotated[list[str] | None, _several("NAME", "The summary's numbers to plot.")] = None,
+    measure: Annotated[
+        list[str] | None, _several("NAME", "The summary's numbers to plot, or items.NAME.FIELD.")
+    ] = None,
     slip_limit: Annotated[float, Parameter(metavar="M", help="The slip that fragility curves count from.")] = 0.1,
     jobs: Annotated[int | None, Parameter(metavar="N", help="Processes; by default one a core.")] = None,
     scheduler: Annotated[str | None, Parameter(metavar="ADDRESS", help="Run on a dask.distributed cluster.")] = None,
@@ -62,6 +64,8 @@ def study(
             f"the finished rows are in {kept}, and the same command resumes" * kept.exists()
         ) from None
     outcomes = [(outcome, f"{count:,}") for outcome, count in report.outcomes.most_common()]
+    for column, counts in report.item_outcomes.items():
+        outcomes += [(f"{column.split('.')[1]} {outcome}", f"{count:,}") for outcome, count in counts.most_common()]
     print_table(outcomes, ("Outcome", "Runs"), title=report.title, note=DISCLAIMER)
     if picture:
         write_page(picture, report.charts(), report.title, theme)
