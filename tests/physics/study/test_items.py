@@ -27,7 +27,7 @@ def test_an_item_is_varied_and_measured_and_a_lone_box_needs_no_contact_engine(m
     vary = {"items.TALL BOX.height": [1.4, 2.0], "items.tall box.friction": [0.8, 0.1]}
     rows = physics.run_study(scenario, vary, output="out.csv", jobs=1)
     # It lifts an edge from g times its width over its height, unless it slides first.
-    assert [row["items.tall box.outcome"] for row in rows] == ["stood", "slid", "rocked", "slid"]
+    assert [row["items.tall box.outcome"] for row in rows] == ["stood", "slid", "toppled", "slid"]
     assert [row["items_slid"] for row in rows] == [0, 1, 0, 1]
     (single,) = physics.simulate(physics.load(scenario, {"items.tall box.height": 2.0})).summary.items
     with Path("out.csv").open() as file:

@@ -53,7 +53,7 @@ def test_a_study_that_the_first_release_left_unfinished_resumes_with_whole_rows(
     assert rows[1]["slip_distance_m"] == 123  # so it was not run again
     fresh = physics.run_study(**study, jobs=1)
     fresh[1]["slip_distance_m"] = 123
-    assert list(leaves(rows)) == pytest.approx(list(leaves(fresh)), rel=1e-6, abs=1e-9)
+    assert [*leaves(rows)] == [pytest.approx(own, abs=1e-7) if type(own) is float else own for own in leaves(fresh)]
     with Path("out.csv").open() as file:
         columns = next(csv.reader(file))
     released, start = first_release()["results"], columns.index("outcome")
