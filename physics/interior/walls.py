@@ -74,11 +74,7 @@ def walls(plan: FloorPlan, outline: Outline, furnished: tuple[int, ...]) -> tupl
 @lru_cache(maxsize=32)
 def _walls_of(plan: FloorPlan, side: str | None, height: float, on_the_street: bool) -> tuple[tuple[Box, ...], ...]:
     """The rigid part, the band over it, and the panes."""
-    own = [wall for wall in plan.walls if wall.side == side]
-    if on_the_street and (entrance := _entrance(plan)) in own:
-        own[own.index(entrance)] = replace(
-            entrance, openings=(replace(entrance.openings[0], kind="door"), *entrance.openings[1:])
-        )
+    own = [wall for wall in walls_of_a_storey(plan, on_the_street) if wall.side == side]
     material = RENDER if side else PLASTER
     rigid = tuple(box for wall in own for box in _pierced(wall, material))
     band = tuple(_box(wall.rectangle(wall.start, wall.end), RIGID, height - SLAB, material) for wall in own)
@@ -88,6 +84,17 @@ def _walls_of(plan: FloorPlan, side: str | None, height: float, on_the_street: b
         band,
         tuple(_box(wall.rectangle(own.start, own.end, 0.02), SILL, HEAD, GLASS) for wall, own in windows),
     )
+
+
+@lru_cache(maxsize=8)
+def walls_of_a_storey(plan: FloorPlan, on_the_street: bool) -> tuple[Wall, ...]:
+    """The plan's, in their order. On the street, one window gives way to the entrance."""
+    own = list(plan.walls)
+    if on_the_street and (entrance := _entrance(plan)):
+        own[own.index(entrance)] = replace(
+            entrance, openings=(replace(entrance.openings[0], kind="door"), *entrance.openings[1:])
+        )
+    return tuple(own)
 
 
 def _entrance(plan: FloorPlan) -> Wall | None:

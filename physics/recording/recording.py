@@ -10,9 +10,12 @@ import numpy as np
 from physics.building.response import Response
 from physics.building.structure import GROUND
 from physics.errors import unknown_name
+from physics.interior.damage import Damage
+from physics.interior.debris import debris_of
+from physics.interior.flight import Falls
 from physics.recording.landing import Landing, landing_of
 from physics.recording.path import BodyPath, BodyState, Contact, Moment
-from physics.rotations import yawed
+from physics.rotations import matrices_of, yawed
 from physics.units import Floats
 from physics.world.body import Mover
 from physics.world.world import DEVICES, FACADE, FRAME, PARTITIONS, PEOPLE, ROBOTS, World
@@ -81,6 +84,7 @@ class Recording:
     profiles: dict[str, Floats] = field(default_factory=dict)  # (2, points) m: heights along a line, at the end
     events: list[Event] = field(default_factory=list)  # in the order of their times
     pending: list[str] = field(default_factory=list)  # bodies that the contact engine has yet to move
+    damage: Damage | None = None  # of a building with rooms
     _sources: dict[Sequence[str], list[tuple[Track | None, list[int], list[int]]]] = field(
         default_factory=dict, init=False
     )
@@ -89,6 +93,26 @@ class Recording:
     @cached_property
     def carriers(self) -> tuple[str, ...]:
         return GROUND, *self.response.structure.level_names
+
+    @cached_property
+    def debris(self) -> Falls:
+        """What falls from the damaged parts. It changes no result, and so waits until it is asked for."""
+        if self.damage is None:
+            return Falls.joined([])
+        return debris_of(self.damage, self.response, self.world.furnished, self._footprints)
+
+    def _footprints(self, floor: int, time: float) -> Floats:
+        """(bodies, 2, 2): a rectangle round each thing and each robot on that floor."""
+        robots = [self.world.body(name) for name in self.paths if self.world.stations[name].floor == floor]
+        bodies = [body for body in (*self.world.contents.get(floor, ()), *robots) if body.drawn]
+        poses, boxes = (
+            self.poses([body.name for body in bodies], time),
+            np.reshape([own.box for own in bodies], (-1, 2, 3)),
+        )
+        turns = matrices_of(poses[:, 3:])[:, :2]
+        middles = poses[:, :2] + np.einsum("bij,bj->bi", turns, boxes.mean(axis=1))
+        reaches = np.einsum("bij,bj->bi", np.abs(turns), np.ptp(boxes, axis=1) / 2)
+        return np.stack([middles - reaches, middles + reaches], axis=1)
 
     def at(self, time: float) -> Instant:
         """The time is held within the run."""

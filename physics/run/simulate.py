@@ -2,12 +2,16 @@
 
 import math
 import warnings
+from dataclasses import replace
 
 from physics.building.response import Response, respond
 from physics.building.structure import GROUND
 from physics.errors import InputWarning
 from physics.ground.samples import Shaking
 from physics.ground.shaking import shake
+from physics.interior.damage import damage_in
+from physics.interior.floor_plan import fitted
+from physics.interior.plan_file import read_plan
 from physics.progress import Progress, unwatched, watcher, watching
 from physics.recording.recording import Recording
 from physics.robots.footing import Footing
@@ -55,6 +59,7 @@ def simulate_in(
     recording: Recording, scenario: Scenario, progress: Progress = unwatched, patient: bool = True
 ) -> Trajectory:
     """Fills the recording of a world that has been laid out: by the exact solvers, and then by the contact engine."""
+    recording = _with_damage(recording, scenario)
     for name, robot in robot_names(scenario).items():
         if recording.world.body(name).mover is Mover.OWN_SOLVER:
             response = _sampled_for(robot.sample_step, scenario, recording.response)
@@ -73,9 +78,16 @@ def simulate_in(
 def begin_drive(scenario: Scenario, progress: Progress = unwatched) -> Drive:
     """A rescue, to be stepped while it is watched."""
     with watching(progress) as report:
-        recording = laid_out(scenario, response_to(_rock(scenario), scenario), report)
+        recording = _with_damage(laid_out(scenario, response_to(_rock(scenario), scenario), report), scenario)
         _move_the_contents(recording, scenario, report, True)
         return Drive(scenario, recording)
+
+
+def _with_damage(recording: Recording, scenario: Scenario) -> Recording:
+    if not scenario.building.has_rooms:
+        return recording
+    plan = fitted(read_plan(scenario.building.rooms), recording.response.structure.plan)
+    return replace(recording, damage=damage_in(plan, recording.response))
 
 
 def _move_the_contents(recording: Recording, scenario: Scenario, progress: Progress, patient: bool) -> None:

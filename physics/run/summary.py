@@ -80,6 +80,7 @@ class Summary:
     periods_y_s: tuple[float, ...]
     coupled_periods_s: tuple[float, ...] | None = None
     coupled_mode_shapes: tuple[tuple[tuple[float, ...], ...], ...] | None = None
+    damage: tuple[dict[str, Any], ...] = ()
 
 
 def summarise(scenario: Scenario, recording: Recording, robots: Sequence[RobotRun]) -> Summary:
@@ -93,6 +94,8 @@ def summarise(scenario: Scenario, recording: Recording, robots: Sequence[RobotRu
         fields |= _of_a_rover(own.robot, own.path, scenario, recording) if isinstance(own.robot, Rover) else {}
         fields |= _of_a_mission(own) if scenario.mission.is_on else {}
     fields |= _of_the_rubble(scenario, recording) | _of_the_contents(recording)
+    if recording.damage:
+        fields["damage"] = recording.damage.by_storey(response.ground.duration)
     if response.sway.collapsed:
         fields["outcome"] = "collapsed"
     return Summary(**fields)

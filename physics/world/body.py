@@ -96,6 +96,12 @@ class Body:
         """The height of its highest point, at rest."""
         return max(float(rings[..., 2].max()) for rings in self.rings_at(self.pose))
 
+    @cached_property
+    def box(self) -> Floats:
+        """(2, 3): its low and its high corner, in its own axes."""
+        corners = np.vstack([shape.rings.reshape(-1, 3) for shape in self.shapes or self.detail])
+        return np.array([corners.min(axis=0), corners.max(axis=0)])
+
     def rings_at(self, pose: Floats) -> list[Floats]:
         """Its shapes' corners, with the body at that pose."""
         turn = matrices_of(pose[3:])

@@ -43,8 +43,8 @@ LOOKS = {
     materials.TROUSERS: Look(lambda _: "#3d5a80", _CLOTH),
     materials.SKIN: Look(lambda _: "#c68e62", _CLOTH),
     materials.HAIR: Look(lambda _: "#2e2420", _CLOTH),
-    materials.PLASTER: Look(lambda theme: _by_lamplight("#efe8dc", theme), Material("plaster")),
-    materials.RENDER: Look(lambda theme: _by_lamplight("#e2d5c0", theme), Material("render")),
+    materials.PLASTER: Look(lambda theme: by_lamplight("#efe8dc", theme), Material("plaster")),
+    materials.RENDER: Look(lambda theme: by_lamplight("#e2d5c0", theme), Material("render")),
     materials.GLASS: Look(lambda theme: mix(theme.glass, theme.zenith, 0.3), Material("glass", 0.1)),
 }
 _PLASTIC = Material("plastic", 0.55)
@@ -74,13 +74,13 @@ _FINISHES = {
 }
 
 
-def _by_lamplight(colour: Colour, theme: Theme) -> Floats:
+def by_lamplight(colour: Colour, theme: Theme) -> Floats:
     """At dusk, rooms are lit from within."""
     return rgb(colour) * ((0.95, 0.87, 0.74) if theme.name == "dark" else 1)
 
 
 LOOKS |= {
-    materials.MATERIALS[name]: Look(partial(_by_lamplight, colour), material)
+    materials.MATERIALS[name]: Look(partial(by_lamplight, colour), material)
     for name, (colour, material) in _FINISHES.items()
 }
 

@@ -1,6 +1,6 @@
 """Walls, and what stands between them. The building opens towards the camera, as a doll's house does."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -8,8 +8,10 @@ from numpy.typing import NDArray
 
 from physics.units import Floats
 from physics.world.body import Body
+from physics.world.materials import GLASS
 from scenes.builders.bodies import Bodies
 from scenes.builders.builder import keep_out_of_the_closeup
+from scenes.builders.damage import Marks, final_states, marks_on_walls, time_of
 from scenes.builders.looks import floor_colour
 from scenes.geometry.graph import Order, Shadow
 from scenes.geometry.mesh import Indices, Mesh
@@ -28,6 +30,27 @@ def hides_the_rooms(side: str, viewing: Viewing, eye: Floats) -> bool:
 
 
 class Walls(Bodies):
+    """The partitions, with their cracks."""
+
+    def __init__(self, group: str) -> None:
+        super().__init__(group)
+        self._side, self._marks = group.partition(": ")[2], Marks(f"damage to the {group}")
+        self._marked_for: Hashable = None
+        self.nodes += (self._marks.node,)
+
+    def load(self, viewing: Viewing) -> None:
+        super().load(viewing)
+        damage, design = viewing.run.recording.damage, (self._built_for, final_states(viewing, "walls", "glass"))
+        assert damage
+        if design != self._marked_for:
+            self._marks.build(marks_on_walls(self._side or None, damage, viewing), viewing)
+            self._marked_for = design
+        self._marks.time(damage)
+
+    def show(self, pose: Pose) -> None:
+        super().show(pose)
+        self._marks.show(pose, time_of(self.viewing, pose))
+
     def painted(self, shape: Mesh, bodies: Sequence[Body], body_of: Indices) -> Mesh:
         """A room darkens towards its ceiling, and the ends of walls show a solid section."""
         if not bodies:
@@ -48,9 +71,29 @@ class Walls(Bodies):
 class Facade(Walls):
     def __init__(self, group: str) -> None:
         super().__init__(group)
-        self._side = group.partition(": ")[2]
         if self._side in ("front", "right"):  # the close-up is taken from there
             keep_out_of_the_closeup(*self.nodes, *self.shadows)
+
+    def load(self, viewing: Viewing) -> None:
+        damage = viewing.run.recording.damage
+        assert damage
+        onsets = damage.glass[:, [wall.side == self._side for wall in damage.plan.walls], -1].min(axis=1)
+        # A facade's panes lie in one plane, so those of a storey fall together.
+        self._falls_at = {
+            carrier: time for carrier, time in zip(viewing.outline.carriers, onsets, strict=False) if time < np.inf
+        }
+        super().load(viewing)
+
+    def design(self) -> Hashable:
+        return super().design(), tuple(self._falls_at)
+
+    def is_loose(self, body: Body) -> bool:
+        return body.carrier in self._falls_at and body.drawn[0].material is GLASS
+
+    def loose_matrices(self, pose: Pose) -> Floats:
+        matrices, time = super().loose_matrices(pose), time_of(self.viewing, pose)
+        matrices[[self._falls_at[body.carrier] <= time for body in self.loose_bodies], :3, :3] = 0
+        return matrices
 
     def cut(self, at_an_edge: NDArray[np.bool_]) -> Indices:
         return np.flatnonzero(at_an_edge[:, int(self._side in ("left", "right"))])

@@ -11,6 +11,7 @@ from scenes.builders.bodies import Bodies
 from scenes.builders.builder import Builder
 from scenes.builders.building import Devices, Frame
 from scenes.builders.centres import Centres
+from scenes.builders.damage import Wreckage
 from scenes.builders.drift_marks import DriftMarks
 from scenes.builders.earth import Earth
 from scenes.builders.force_marks import ForceMarks
@@ -44,6 +45,7 @@ BUILDERS: dict[str, Callable[[], Builder]] = {
     "earth": Earth,
     FRAME: partial(Frame, FRAME),
     DEVICES: partial(Devices, DEVICES),
+    "damage": Wreckage,
     "forces": ForceMarks,
     "footprint": Footprint,
     "trail": Trail,
@@ -69,7 +71,8 @@ class SceneBuilder:
     def load(self, viewing: Viewing, pinned: Viewing | None = None) -> None:
         """A builder that is still wanted is kept, with its meshes."""
         ghost = {"ghost": pinned} if pinned and not viewing.view.mode_shape else {}
-        wanted = dict.fromkeys((*_ALWAYS, *viewing.world.groups, *viewing.marks), viewing) | ghost
+        damage = ("damage",) if viewing.run.recording.damage else ()
+        wanted = dict.fromkeys((*_ALWAYS, *viewing.world.groups, *damage, *viewing.marks), viewing) | ghost
         self.builders = {
             name: self.builders.get(name) or _builder_of(name)
             for name in dict.fromkeys([*BUILDERS, *wanted])

@@ -1,7 +1,10 @@
 """A run's summary in words, for the terminal, the window and lessons."""
 
+import re
 from collections import Counter
+from itertools import groupby
 
+from physics.interior.damage import FRAGILITIES
 from physics.run.trajectory import Trajectory
 from physics.world.body import Mover
 from physics.world.world import RUBBLE
@@ -15,7 +18,15 @@ _MOST_LISTED = 8
 
 def findings(run: Trajectory) -> Rows:
     """By label. Each part gives the rows that it has anything to say in."""
-    parts = (_of_the_shaking, _of_the_contents, _of_the_robot, _of_the_rubble, _of_the_line_up, _of_the_building)
+    parts = (
+        _of_the_shaking,
+        _of_the_contents,
+        _of_the_damage,
+        _of_the_robot,
+        _of_the_rubble,
+        _of_the_line_up,
+        _of_the_building,
+    )
     return {label: text for part in parts for label, text in part(run).items()}
 
 
@@ -42,6 +53,25 @@ def _of_the_contents(run: Trajectory) -> Rows:
         how_far = {"slid": words.length(item["peak_slip_m"]), "rocked": f"{item['peak_tilt_deg']:.1f}°"}
         rows[f"Item: {item['name']}"] = f"{item['outcome']} {how_far.get(item['outcome'], '')}".strip()
     return rows | ({"Other items": f"{len(own) - _MOST_LISTED}, in the summary"} if own[_MOST_LISTED:] else {})
+
+
+def _of_the_damage(run: Trajectory) -> Rows:
+    rows, storeys = {}, run.summary.damage
+    for kind, fragility in FRAGILITIES.items():
+        reached = {
+            word: [own["storey"] for own in storeys if own[kind] == state]
+            for state, word in enumerate(fragility.states, 1)
+        }
+        if told := [f"{word} in {_storeys(numbers)}" for word, numbers in reversed(reached.items()) if numbers]:
+            rows[kind.capitalize()] = "; ".join([told[0], *(re.sub("storeys? ", "", own) for own in told[1:])])
+    return rows or ({"Damage": "none"} if storeys else {})
+
+
+def _storeys(numbers: list[int]) -> str:
+    """As in 'storeys 1–3, 5'."""
+    runs = [[number for _, number in own] for _, own in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])]
+    spans = ", ".join(f"{own[0]}–{own[-1]}" if own[1:] else str(own[0]) for own in runs)
+    return f"storeys {spans}" if numbers[1:] else f"storey {spans}"
 
 
 def _of_the_robot(run: Trajectory) -> Rows:
