@@ -99,6 +99,8 @@ class _Storey:
 
     def _shaken(self, x: float, y: float) -> Floats:
         motion = self._response.motion(self._above, (x, y))
+        if motion.horizontal_peak < GRAVITY * CEILINGS.medians[0]:
+            return np.full(len(CEILINGS.medians), np.inf)
         acceleration, velocity = (np.ascontiguousarray(own[:, :2].T) for own in (motion.acceleration, motion.velocity))
         bulges = 1.5 * (np.diff(velocity) / self._dt - (acceleration[:, 1:] + acceleration[:, :-1]) / 2)
         return first_times(acceleration, bulges, self._dt, tuple(GRAVITY * own for own in CEILINGS.medians))
@@ -111,7 +113,7 @@ def _by_kind(onsets: Floats) -> list[Floats]:
 def first_times(values: Floats, bulges: Floats, dt: float, limits: tuple[float, ...]) -> Floats:
     """When the magnitude of `values`, (axes, samples), first reaches each limit.
 
-    Within each step they follow a parabola, whose middle lies `bulges` from the straight line, as the summary's peaks do.
+    Within each step they follow a parabola, whose middle lies `bulges` from the straight line.
     """
     times, sizes = np.full(len(limits), np.inf), np.sqrt((values * values).sum(axis=0))
     at_most = np.maximum(sizes[1:], sizes[:-1]) + np.abs(bulges).sum(axis=0)

@@ -25,6 +25,7 @@ CEILING = BEAM - 0.02  # m from a floor down to the face of the tiles, which han
 SPREAD = 0.6  # s over which the pieces of one state come loose
 MOST_PANES, MOST_COLUMNS = 250, 100  # that shed pieces: the first to break
 _COVERING = 0.004  # m
+_BEAT = 0.4  # s between looks at the furniture
 _SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
 _SHARD_CORNERS = np.array(  # the least and the most of the way along each of those two cracks
     [[(0.03, 0.03), (0.5, 0.0), (0.38, 0.38), (0.0, 0.5)], [(0.2, 0.2), (0.7, 0.1), (0.42, 0.42), (0.1, 0.7)]]
@@ -80,7 +81,8 @@ def _tiles(damage: Damage, floor: int, outline: Outline, response: Response, in_
         return
     (rectangles, rooms), dice = tiles_of(damage.plan), np.random.RandomState([floor, 1])
     insides, face = np.array([room.inside for room in damage.plan.rooms]), outline.elevations[floor + 1] - CEILING
-    hanging, lying = ~_meet(rectangles, outline.columns).any(axis=1), _Heap()  # a column holds those that it pierces
+    hanging = np.asarray(~_meet(rectangles, outline.columns).any(axis=1))  # a column holds those that it pierces
+    lying = _Heap()
     due = np.outer((0, *TILES_DOWN), np.bincount(rooms, minlength=len(insides))).round().astype(int)
     for state, counts in enumerate(np.diff(due, axis=0)):
         tiles = dice.permutation(np.flatnonzero(hanging & np.isfinite(onsets[rooms, state])))
@@ -99,16 +101,17 @@ def _tiles(damage: Damage, floor: int, outline: Outline, response: Response, in_
             dice.uniform(0.4, 1.1, len(tiles)),
             dice.uniform(-0.8, 0.8, len(tiles)),
         )
-        falls = fall(release, response)
-        ways = falls.poses[..., :2]
+        sketch = fall(release, response, np.array([0.0, 1.0]))
+        ways, landings = sketch.poses[..., :2], sketch.times[:, 1]
         swept = np.stack([ways.min(axis=1) - TILE_SIDE / 2, ways.max(axis=1) + TILE_SIDE / 2], axis=1)
-        hindrance, beats = 10.0 * _meet(swept, outline.columns).sum(axis=1), (falls.times[:, 1] / 0.25).round()
+        hindrance, beats = 10.0 * _meet(swept, outline.columns).sum(axis=1), (landings / _BEAT).round()
         for beat in np.unique(beats):  # furniture is taken where it is as they land
-            hindrance[beats == beat] += _meet(swept[beats == beat], in_the_way(floor, 0.25 * beat)).sum(axis=1)
+            hindrance[beats == beat] += _meet(swept[beats == beat], in_the_way(floor, _BEAT * beat)).sum(axis=1)
         order = np.argsort(hindrance, kind="stable")
         chosen = np.concatenate([order[rooms[tiles[order]] == room][:count] for room, count in enumerate(counts)])
         hanging[tiles[chosen]] = False
-        yield lying.topped_by(falls.only(chosen[np.argsort(falls.times[chosen, 1])]))
+        if len(chosen):
+            yield lying.topped_by(fall(release.only(chosen[np.argsort(landings[chosen])]), response))
 
 
 class _Heap:
@@ -162,12 +165,12 @@ def _shards(damage: Damage, outline: Outline) -> Iterator[Release]:
         if window.kind == "window"
     ]
     onsets = np.array([damage.glass[floor, number, -1] for floor, number, _, _ in panes])
-    by_floor: dict[int, list[tuple[Floats, ...]]] = {}
+    by_floor, shapes = dict[int, list[tuple[Floats, ...]]](), np.random.RandomState(4)
     for index in np.flatnonzero(_first_broken(onsets, MOST_PANES)):
         floor, _, wall, window = panes[index]
         middle, rim = break_of(window, floor % 3)
         # Each is a part of the wedge between two cracks. The rest stays in the frame, or is too fine to see.
-        shares = np.random.RandomState(index).uniform(*_SHARD_CORNERS, (len(rim), 4, 2))
+        shares = shapes.uniform(_SHARD_CORNERS[0], _SHARD_CORNERS[1], (len(rim), 4, 2))
         flat = middle + shares @ (np.stack([rim, np.roll(rim, -1, axis=0)], axis=1) - middle)
         sides = (0.004, -0.004) if wall.across else (-0.004, 0.004)
         corners = np.stack([_on_a_wall(wall, flat, off) for off in sides], axis=1)

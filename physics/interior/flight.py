@@ -1,7 +1,7 @@
 """Small things in free flight, from a floor that moves to the surface under it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Self
 
 import numpy as np
@@ -32,9 +32,6 @@ class Falls:
             return cls(np.zeros(0, str), np.zeros((0, 2, 4, 3)), pairs, pairs * 1.0, np.zeros((0, len(_KEYS), 7)))
         return cls(*(np.concatenate([getattr(part, own.name) for part in parts]) for own in fields(cls)))
 
-    def only(self, pieces: NDArray[np.int64]) -> Self:
-        return type(self)(*(getattr(self, own.name)[pieces] for own in fields(self)))
-
     def at(self, time: float) -> tuple[Floats, Floats]:
         """Their poses, (pieces, 7); and how far each has passed from going with its first carrier to its second."""
         release, landing = self.times.T
@@ -63,13 +60,17 @@ class Release:
     yaws: Floats  # (pieces,) rad, as they come to lie
     pushes: Floats | float = 0.0  # (pieces, 2) m/s, over their carrier's own velocity
 
+    def only(self, pieces: NDArray[np.int64]) -> Self:
+        arrays = {name: own[pieces] for name, own in vars(self).items() if isinstance(own, np.ndarray)}
+        return replace(self, **arrays)  # type: ignore[arg-type]
 
-def fall(release: Release, response: Response) -> Falls:
-    """Each keeps the velocity that its spot had, and comes to rest where it lands."""
+
+def fall(release: Release, response: Response, keys: Floats = _KEYS) -> Falls:
+    """Each keeps the velocity that its spot had, and comes to rest where it lands. Fewer keys make a quick sketch."""
     starts, (first, second) = release.corners.mean(axis=(1, 2)), release.carriers
-    corners, orientations = release.corners - starts[:, None, None], _tumbled(release)
-    reach = corners.reshape(len(starts), 1, -1, 3) @ matrices_of(orientations).swapaxes(2, 3)
-    low, high = np.moveaxis(reach, 2, 0).copy().min(axis=0), np.moveaxis(reach, 2, 0).copy().max(axis=0)
+    corners, orientations = release.corners - starts[:, None, None], _tumbled(release, keys)
+    turned = corners.reshape(len(starts), 8, 3) @ matrices_of(orientations).reshape(len(starts), -1, 3).swapaxes(1, 2)
+    low, high = (own.reshape(len(starts), -1, 3) for own in (turned.min(axis=1), turned.max(axis=1)))
     step, when = response.ground.dt, release.times[:, None]
     before, left, after = np.moveaxis(_moved(response, first, starts, when + np.array([-step, 0, step])), 1, 0)
     velocity = (after - before) / (2 * step)
@@ -78,13 +79,13 @@ def fall(release: Release, response: Response) -> Falls:
     for _ in range(4):  # the surface rises and falls meanwhile
         lasts = (velocity[:, 2] + np.sqrt(velocity[:, 2] ** 2 + 2 * GRAVITY * np.maximum(drop - rise, 0.01))) / GRAVITY
         rise = _moved(response, GROUND, starts, when + lasts[:, None])[:, 0, 2] - left[:, 2]
-    flown = lasts[:, None] * _KEYS
+    flown = lasts[:, None] * keys
     places = (starts + left)[:, None] + velocity[:, None] * flown[..., None]
     places[..., 2] -= GRAVITY / 2 * flown**2
     origin, target = (_moved(response, own, starts, when + flown) for own in (first, second))
-    places -= origin + _KEYS[:, None] ** 2 * (target - origin)
+    places -= origin + keys[:, None] ** 2 * (target - origin)
     least, most = release.bounds[:, None, 0] - low[..., :2], release.bounds[:, None, 1] - high[..., :2]
-    early = np.maximum(1 - 3 * _KEYS, 0)[:, None]
+    early = np.maximum(1 - 3 * keys, 0)[:, None]
     least -= early * np.maximum(least[:, :1] - places[:, :1, :2], 0)
     most += early * np.maximum(places[:, :1, :2] - most[:, :1], 0)
     places[..., :2] = places[..., :2].clip(least, most)
@@ -100,10 +101,10 @@ def fall(release: Release, response: Response) -> Falls:
     )
 
 
-def _tumbled(release: Release) -> Floats:
+def _tumbled(release: Release, keys: Floats) -> Floats:
     """(pieces, keys, 4): tipped about their level axes, and then turned about the upright."""
-    tip = (release.tips[:, None] * _KEYS + release.flutters[:, None] * np.sin(np.pi * _KEYS**2)) / 2
-    yaw, (x, y) = release.yaws[:, None] * _KEYS**2 / 2, release.axes.T[..., None]
+    tip = (release.tips[:, None] * keys + release.flutters[:, None] * np.sin(np.pi * keys**2)) / 2
+    yaw, (x, y) = release.yaws[:, None] * keys**2 / 2, release.axes.T[..., None]
     cos, sin = np.cos(yaw), np.sin(yaw)
     return np.stack(
         [cos * np.cos(tip), (cos * x - sin * y) * np.sin(tip), (cos * y + sin * x) * np.sin(tip), sin * np.cos(tip)], -1

@@ -1,4 +1,4 @@
-"""The patterns of damage on a wall, a pane and a column. Where and when are the physics'; their shapes are illustration.
+"""The patterns of damage on a wall, a pane and a column. Their shapes are illustration.
 
 A pattern is flat, in metres along its surface and up, and about the point that it grows from.
 """
@@ -28,24 +28,34 @@ _LAYER = 0.003  # m between things that lie on one face
 
 def _flat(places: Floats, layer: int) -> Floats:
     """In the plane y = 0, and towards -y by their layer."""
-    return np.insert(places, 1, -_LAYER * layer, axis=-1)
+    points = np.full((*places.shape[:-1], 3), -_LAYER * layer)
+    points[..., ::2] = places
+    return points
 
 
 def _jagged(start: Floats, end: Floats, dice: np.random.RandomState, stride: float) -> Floats:
     way = end - start
     count = max(3, round(float(np.hypot(*way)) / stride))
-    along = (np.arange(count + 1) + np.pad(dice.uniform(-0.35, 0.35, count - 1), 1)) / count
-    aside = np.pad(dice.uniform(0.05, 0.36, count - 1) * (-1) ** np.arange(count - 1), 1) * dice.choice([-1, 1]) / count
-    aside += dice.uniform(-0.05, 0.05) * np.sin(2 * np.pi * along)
+    steps, (early, wide) = np.arange(count + 1), dice.uniform((-0.4, 0.02), (0.4, 0.34), (count + 1, 2)).T
+    early[[0, -1]], wide[[0, -1]] = 0, 0
+    along = (steps + early) / count
+    aside = wide * (-1) ** steps / count + dice.uniform(-0.04, 0.04) * np.sin(2 * np.pi * along)
     return np.asarray(start + np.outer(along, way) + np.outer(aside, way[::-1] * (-1, 1)))
 
 
 def _crack(path: Floats, width: float, colour: Colour) -> Mesh:
     """Widest in its middle. Its line keeps it in sight from afar."""
     way = path[-1] - path[0]
-    half = np.outer(np.sin(np.linspace(0, np.pi, len(path))), way[::-1] * (-1, 1)) * width / 2 / np.hypot(*way)
-    ribbon = mesh.sheet(_flat(np.array([path - half, path + half]), 3), colour)
-    return replace(ribbon, edges=np.arange(len(path) - 1)[:, None] + (0, 1))
+    taper, ribbon = _ribbon(len(path))
+    half = taper * way[::-1] * (-1, 1) * (width / 2 / np.hypot(*way))
+    points = _flat(np.concatenate([path - half, path + half]), 3)
+    return Mesh(points, ribbon.normals, ribbon.colours * rgb(colour), ribbon.triangles, ribbon.edges)
+
+
+@lru_cache(maxsize=64)
+def _ribbon(count: int) -> tuple[Floats, Mesh]:
+    ribbon = replace(mesh.sheet(np.zeros((2, count, 3)), "#ffffff"), edges=np.arange(count - 1)[:, None] + (0, 1))
+    return np.sin(np.linspace(0, np.pi, count))[:, None], ribbon
 
 
 def _patch(middle: Floats, radii: Floats, dice: np.random.RandomState, colour: Colour, layer: int) -> Mesh:

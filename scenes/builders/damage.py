@@ -186,7 +186,7 @@ def _ceiling(plan: FloorPlan, theme: Theme) -> Mesh:
 
 def _facing_down(rectangles: Sequence[tuple[ArrayLike, ArrayLike]], height: float, colour: Colour) -> Mesh:
     """Each is given by its stretch along x, and that along y."""
-    corners = np.reshape(rectangles, (-1, 2, 2))[:, (0, 1), [(0, 0), (0, 1), (1, 1), (1, 0)]]
+    corners = np.array(rectangles).reshape(-1, 2, 2)[:, (0, 1), [(0, 0), (0, 1), (1, 1), (1, 0)]]
     return mesh.faces(np.insert(corners, 2, height, axis=2), colour)
 
 
