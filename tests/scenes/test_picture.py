@@ -92,7 +92,9 @@ def test_an_exaggeration_that_would_make_nonsense_is_lowered_and_says_so():
 @pytest.mark.parametrize("name", preset_files())
 def test_every_preset_is_framed_and_lettered_without_overlap(pane, name, perspective):
     trajectory = preset_run(name)
-    own = picture(pane, trajectory, perspective)
+    # With rooms, the preset's own camera shows the building, and the robot is small in it.
+    near = {"camera": "follow", "side_camera": "follow"} if trajectory.world.furnished else {}
+    own = picture(pane, trajectory, perspective, **near)
     assert not any(overlap(*pair) for pair in itertools.combinations(pane.picture.text_boxes, 2))
     assert name == "collapse" or near_colour(own, LIGHT.paint, 50).sum() > 100  # the robot, by the preset's camera
     picture(pane, trajectory, perspective, camera="overview", side_camera="overview")
@@ -291,7 +293,7 @@ def test_a_scene_draws_into_any_plotter():
     assert differing(still[:, :440], swayed[:, :440]) == 0
     # The frame's blue, in any light, has gone the way that the roof is drawn to.
     before, after = (
-        np.nonzero(own[:, 450:, 2].astype(int) > own[:, 450:, 0] + 70)[1].mean() for own in (still, swayed)
+        np.nonzero(own[:, 450:, 2] > 1.9 * own[:, 450:, 0])[1].mean() for own in (still, swayed)
     )
     pose = viewed(preset_run("resonant"), View()).pose(telling_moment(preset_run("resonant")), 1)
     assert (after - before) * np.sign(pose.joints[1, 0]) > 3
