@@ -8,6 +8,7 @@ Each term is computed on its own from the response, so their balance tests the s
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from physics.building.structure import Structure
 from physics.building.sway import Sway
@@ -40,14 +41,14 @@ def energy_of(structure: Structure, ground: Motion, sway: Sway) -> Energy:
     if structure.coupled:
         return Energy(*_of_twisting(structure.coupled, ground, sway), hysteretic)
     kinetic, strain, chains = np.zeros(samples), np.zeros(samples), structure.chains
-    springs = np.column_stack([chain.springs - chain.leaning for chain in chains])
-    plastic_stiffness = np.column_stack([chain.plastic_stiffness for chain in chains])
-    for level, mass in enumerate(structure.masses):
-        kinetic += np.square(sway.velocity[level]) @ (mass / 2, mass / 2)
-        strain += np.square(sway.link_drift(level)) @ (springs[level] / 2)
-        if sway.plastic_force is not None and structure.plastic_stiffness[level] > 0:
-            strain += np.square(sway.plastic_force[level]) @ (0.5 / plastic_stiffness[level])
     axes = 2 if ground.acceleration[:, 1].any() else 1
+    alone = np.full(len(structure.masses), -1)
+    for axis, chain in enumerate(chains[:axes]):
+        _add_squares(sway.velocity, axis, structure.masses, alone, kinetic)
+        _add_squares(sway.drift, axis, chain.springs - chain.leaning, np.array(sway.supports), strain)
+        if sway.plastic_force is not None:
+            compliance = np.where(chain.plastic_stiffness > 0, 1 / np.maximum(chain.plastic_stiffness, 1e-100), 0)
+            _add_squares(sway.plastic_force, axis, compliance, alone, strain)
     supplied, damped = np.zeros(samples), np.zeros(samples)
     _work(
         ground.acceleration,
@@ -87,6 +88,16 @@ def _of_twisting(coupled: Coupled, ground: Motion, sway: Sway) -> tuple[Floats, 
 
 
 @kernel(fastmath=True)
+def _add_squares(values: Floats, axis: int, weights: Floats, supports: NDArray[np.int64], total: Floats) -> None:
+    """Half of each level's weight times the square of its value, less that of its support if it has one."""
+    for level in range(len(weights)):
+        half, below = weights[level] / 2, supports[level]
+        for sample in range(len(total)):
+            value = values[level, sample, axis] - (values[below, sample, axis] if below >= 0 else 0.0)
+            total[sample] += half * value * value
+
+
+@kernel(fastmath=True)
 def _work(
     ground: Floats,
     dt: float,
@@ -103,6 +114,7 @@ def _work(
     levels, samples = len(masses), len(ground)
     middle, end = speeds[0], speeds[1]
     for axis in range(axes):
+        own = damping[axis]
         power_in = power_out = total_in = total_out = 0.0
         for step in range(1, samples):
             checkpoint(axis * samples + step, axes * samples, levels * levels)
@@ -117,8 +129,8 @@ def _work(
             for i in range(levels):
                 at_middle = at_end = 0.0
                 for j in range(levels):
-                    at_middle += damping[axis, i, j] * middle[j]
-                    at_end += damping[axis, i, j] * end[j]
+                    at_middle += own[i, j] * middle[j]
+                    at_end += own[i, j] * end[j]
                 middle_out += middle[i] * at_middle
                 end_out += end[i] * at_end
             total_in += (power_in + 4 * middle_in + end_in) * dt / 6

@@ -146,12 +146,13 @@ class Response:
         mean_velocity = np.tensordot(shares, sway.velocity, 1) + ground_velocity
         whole_mass = peak_g(np.tensordot(shares, sway.acceleration, 1), mean_velocity)
         roof_drift = self._peak(sway.drift[structure.roof], sway.velocity[structure.roof])
+        periods, drift_ratio = _rounded(structure.periods), self._worst_ratio(self.link_peaks)
         yields = structure.plastic_stiffness[structure.roof]
         return {
             "duration_s": round(ground.duration, 9),
             "peak_ground_acceleration_g": ground.horizontal_peak / GRAVITY,
             "peak_roof_drift_m": roof_drift,
-            "periods_s": _rounded(structure.periods),
+            "periods_s": periods,
             "final_roof_drift_m": float(np.hypot(*sway.drift[structure.roof, -1])),
             "peak_storey_drifts_m": tuple(self.link_peaks.values())[structure.floors],
             "peak_floor_accelerations_g": tuple(accelerations),
@@ -162,10 +163,10 @@ class Response:
             "mode_shapes": tuple(map(tuple, structure.mode_shapes[structure.floors].T.tolist())),
             "energy_j": {name: float(values[-1]) for name, values in vars(self.energy).items()},
             "peak_corner_drift_m": float(self.roof_corner_peaks.max()) if structure.coupled else roof_drift,
-            "peak_drift_ratio": self._worst_ratio(self.link_peaks),
-            "peak_corner_drift_ratio": self._worst_ratio(self.corner_peaks),
+            "peak_drift_ratio": drift_ratio,
+            "peak_corner_drift_ratio": self._worst_ratio(self.corner_peaks) if structure.coupled else drift_ratio,
             "peak_floor_velocities_m_s": tuple(velocities),
-            "periods_y_s": _rounded(structure.chains[1].periods),
+            "periods_y_s": _rounded(structure.along_y.periods) if structure.along_y else periods,
             **self._twist_fields(),
         }
 

@@ -144,13 +144,14 @@ def _mode_by_mode(structure: Structure, damping: float, ground: Motion) -> Sway:
         return np.dot(weights, modal.reshape(len(shapes), -1)).reshape(size)
 
     omegas = structure.modes.omegas
-    restoring, damped = combined(-shares * omegas**2, x), combined(shares * (2 * damping * omegas), v)
+    acceleration = combined(-shares * omegas**2, x)
+    quicker = structure.chains[1].modes.omegas[0] / omegas[0]
+    if structure.along_y:  # its restoring force grows as the square of that, and its damping in proportion
+        acceleration[..., 1] *= quicker
+    acceleration -= combined(shares * (2 * damping * omegas), v)
     if structure.along_y:
-        quicker = structure.along_y.modes.omegas[0] / omegas[0]
-        restoring[..., 1] *= quicker**2
-        damped[..., 1] *= quicker
-    restoring -= damped
-    return Sway(combined(shares, x), combined(shares, v), restoring, structure.supports)
+        acceleration[..., 1] *= quicker
+    return Sway(combined(shares, x), combined(shares, v), acceleration, structure.supports)
 
 
 def _coupled_modes(structure: Structure, coupled: Coupled, damping: float, ground: Motion) -> Sway:
