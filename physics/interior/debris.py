@@ -24,6 +24,7 @@ TILE_SIDE, TILE_THICKNESS = 0.6, 0.025  # m
 CEILING = BEAM - 0.02  # m from a floor down to the face of the tiles, which hang between its beams
 SPREAD = 0.6  # s over which the pieces of one state come loose
 MOST_PANES, MOST_COLUMNS = 250, 100  # that shed pieces: the first to break
+MOST_TILES = 600  # that fall on one floor
 _COVERING = 0.004  # m
 _BEAT = 0.4  # s between looks at the furniture
 _SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
@@ -83,9 +84,10 @@ def _tiles(damage: Damage, floor: int, outline: Outline, response: Response, in_
     insides, face = np.array([room.inside for room in damage.plan.rooms]), outline.elevations[floor + 1] - CEILING
     hanging = np.asarray(~_meet(rectangles, outline.columns).any(axis=1))  # a column holds those that it pierces
     lying = _Heap()
-    due = np.outer((0, *TILES_DOWN), np.bincount(rooms, minlength=len(insides))).round().astype(int)
+    shares = np.array((0, *TILES_DOWN)) * min(1, MOST_TILES / (TILES_DOWN[-1] * len(rooms)))
+    due = np.outer(shares, np.bincount(rooms, minlength=len(insides))).round().astype(int)
     for state, counts in enumerate(np.diff(due, axis=0)):
-        tiles = dice.permutation(np.flatnonzero(hanging & np.isfinite(onsets[rooms, state])))
+        tiles = dice.permutation(np.flatnonzero(hanging & np.isfinite(onsets[rooms, state])))[: 4 * MOST_TILES]
         if not len(tiles):
             return
         times = onsets[rooms[tiles], state] + dice.uniform(0, SPREAD, len(tiles))

@@ -11,7 +11,7 @@ from functools import lru_cache
 import numpy as np
 
 from physics.errors import InputError
-from physics.interior.floor_plan import FloorPlan, Wall
+from physics.interior.floor_plan import THICKNESS, FloorPlan, Wall
 from physics.units import Floats
 from physics.world.body import Body, Span
 from physics.world.frame import SLAB, Outline
@@ -120,8 +120,9 @@ def _pierced(wall: Wall, material: Material) -> Iterator[Box]:
 
 @lru_cache(maxsize=4)
 def _coverings(plan: FloorPlan) -> tuple[Box, ...]:
-    """Too thin to collide with."""
-    return tuple(_box(room.inside, -0.002, 0.003, MATERIALS[room.finish]) for room in plan.rooms if not room.is_stair)
+    """Too thin to collide with. They meet under the partitions, and so in each doorway."""
+    rooms, most = [room for room in plan.rooms if not room.is_stair], plan.plan.half_sides - THICKNESS
+    return tuple(_box(room.bounds.clip(-most, most), -0.002, 0.003, MATERIALS[room.finish]) for room in rooms)
 
 
 def _flights(plan: FloorPlan) -> tuple[int, float, float, float]:

@@ -21,7 +21,7 @@ from scenes.theme import Colour, Theme, mix, rgb
 
 Pattern = tuple[Mesh, Floats]  # about its root; and that root, (3,), over its storey's floor
 HINGE = 0.55  # m of a column's end
-_CRACK, _CORE, _BRICK, _COVER, _BAR = "#3b3129", "#b3a692", "#a8674c", "#cfcbc2", "#6b3a24"
+_CRACK, _CORE, _BLOCK, _COVER, _BAR = "#3b3129", "#b3a692", "#7c756c", "#cfcbc2", "#6b3a24"
 _WIDEST_PANEL, _NARROWEST_PANEL = 3.2, 0.45  # m
 _LAYER = 0.003  # m between things that lie on one face
 
@@ -112,7 +112,7 @@ def of_a_wall(wall: Wall, state: int, variant: int, theme: Theme, stride: float)
             parts = [_branch(arm, dice, stride, 0.025 * small, ink, (low, high)) for arm in arms]
             parts += [
                 _patch(np.zeros(2), share * size, dice, by_lamplight(colour, theme), layer)
-                for share, colour, layer in ((0.27, _CORE, 1), (0.16, _BRICK if wall.side else "#5a4e43", 2))
+                for share, colour, layer in ((0.27, _CORE, 1), (0.17, _BLOCK if wall.side else "#6b6055", 2))
             ]
         patterns.append(_on_both_faces(mesh.join(parts), wall, THICKNESS / 2, root))
     return tuple(patterns)
@@ -160,7 +160,7 @@ def of_a_column_end(side: float, state: int, variant: int, theme: Theme) -> Mesh
             )
             parts = [_crack(path.clip(-half, half), 0.016, "#1d222b") for path in paths]
         else:
-            scar = _patch(np.zeros(2), half * ((1.5, 0.85), (1.9, 1.35))[state - 2], dice, "#ffffff", 2 * state)
+            scar = _patch(np.zeros(2), half * ((2.6, 0.8), (3.0, 1.3))[state - 2], dice, "#ffffff", 2 * state)
             bare = by_lamplight(_COVER if state == 2 else "#8f8a80", theme)
             points = scar.points.clip((-half[0], -1, -half[1]), (half[0], 1, half[1]))
             hoops = [[(-0.85, up), (0.85, up)] for up in ((-0.3, 0.05, 0.4), (-0.55, 0.55))[state - 2]]

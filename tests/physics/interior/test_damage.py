@@ -10,7 +10,7 @@ from support import G
 
 import physics
 from physics.interior.damage import damage_in, first_times, states_at
-from physics.interior.debris import SPREAD, TILE_THICKNESS, tiles_of
+from physics.interior.debris import MOST_TILES, SPREAD, TILE_THICKNESS, tiles_of
 from physics.rotations import matrices_of
 from physics.run.simulate import simulate_quietly
 from scenes.subjects.findings import findings
@@ -78,6 +78,20 @@ def test_a_twist_damages_the_far_edge_and_spares_the_middle():
     assert set(states_at(damage.walls[0], 8)) == {0, 1, 2, 3}
 
 
+def test_an_eccentric_building_is_judged_wall_by_wall_and_room_by_room():
+    run = shaken(0.8, storeys=2, period=0.5, eccentricity_y=0.25)
+    damage, (below, above) = run.recording.damage, run.structure.level_names
+    for wall, onsets in zip(damage.plan.walls, damage.walls[1], strict=True):
+        spot = wall.rectangle(wall.start, wall.end).mean(axis=0)
+        drift = (run.response.drift(above, spot) - run.response.drift(below, spot))[:, 1 - wall.across]
+        assert states_at(onsets, 8) == np.searchsorted(MEDIANS["walls"], np.abs(drift).max() / run.structure.heights[1])
+    rooms = [(room, own) for room, own in zip(damage.plan.rooms, damage.ceilings[0], strict=True) if not room.is_stair]
+    peaks = [run.response.motion(below, room.inside.mean(axis=0)).horizontal_peak / G for room, _ in rooms]
+    states = [int(states_at(onsets, 8)) for _, onsets in rooms]
+    assert states == np.searchsorted(CEILINGS, peaks).tolist()
+    assert len(set(states)) > 1 and len(set(states_at(damage.walls[1], 8))) > 1
+
+
 def test_bearings_drift_is_not_a_storeys():
     tables = {"duration": 8, "isolator": {"kind": "lead-rubber", "period": 3.5, "strength": 0.025}}
     run = simulate_quietly(physics.load("hospital", tables), patient=False)
@@ -110,6 +124,12 @@ def test_a_share_of_the_tiles_falls_in_each_state(median, share):
     assert tiles.sum() / len(tiles_of(damage.plan)[0]) == pytest.approx(share, abs=0.01)
     assert len(np.unique(falls.poses[tiles, 0, :2], axis=0)) == tiles.sum()
     assert 0 <= falls.times[tiles, 0].min() - damage.ceilings.min() < SPREAD
+
+
+def test_a_vast_ceiling_drops_no_more_tiles_than_the_limit():
+    run = shaken(1.5, width=50, depth=40)
+    assert run.summary.damage[0]["ceilings"] == 3
+    assert (run.recording.debris.kinds == "tile").sum() == pytest.approx(MOST_TILES, abs=5)
 
 
 def test_tiles_keep_the_ceilings_velocity_and_fall_at_g():
