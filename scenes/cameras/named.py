@@ -17,7 +17,10 @@ _ORBIT_SPEED = 9.0  # degrees a second of film
 
 
 def _overview(finder: Viewfinder, _pose: Pose, flat: bool) -> Shot:
-    return finder.framing(SIDE if flat else OVERVIEW)
+    viewing = finder.viewing
+    # A twist shows in the roof's outline, and so from higher up; rooms are still looked into from the street.
+    from_above = viewing.run.structure.torsion and not viewing.world.furnished
+    return finder.framing(SIDE if flat else replace(OVERVIEW, elevation=26) if from_above else OVERVIEW)
 
 
 def _front(finder: Viewfinder, _pose: Pose, _flat: bool) -> Shot:

@@ -19,6 +19,7 @@ TAUGHT = {
     "toppling": "It rocks, but survives",
     "shaken-climb": "Nowhere, or it even loses ground",
     "mast": "Almost none",
+    "corner": "Much further",
 }
 OWN = """
 title = "Damping"
