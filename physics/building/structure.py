@@ -177,9 +177,8 @@ class Structure:
             gains = omega**2 / (natural**2 - omega**2 + 2j * max(self.modal_damping, 1e-9) * natural * omega)
             return gains @ (shapes[self.roof] * (self.masses @ shapes))
         omega = omega[:, :, None]
-        dynamic = (
-            link_matrix(self.stiffness, self.supports) + 1j * omega * self.damping - omega**2 * np.diag(self.masses)
-        )
+        inertia = omega**2 * (1 - 2e-9j) * np.diag(self.masses)  # with the same floor on damping
+        dynamic = link_matrix(self.stiffness, self.supports) + 1j * omega * self.damping - inertia
         return np.linalg.solve(dynamic, omega**2 * self.masses[:, None] + 0j)[:, self.roof, 0]
 
     def with_attachment(self, attachment: Attachment) -> Self:

@@ -292,9 +292,7 @@ def test_a_scene_draws_into_any_plotter():
     plotter.close()
     assert differing(still[:, :440], swayed[:, :440]) == 0
     # The frame's blue, in any light, has gone the way that the roof is drawn to.
-    before, after = (
-        np.nonzero(own[:, 450:, 2] > 1.9 * own[:, 450:, 0])[1].mean() for own in (still, swayed)
-    )
+    before, after = (np.nonzero(own[:, 450:, 2] > 1.9 * own[:, 450:, 0])[1].mean() for own in (still, swayed))
     pose = viewed(preset_run("resonant"), View()).pose(telling_moment(preset_run("resonant")), 1)
     assert (after - before) * np.sign(pose.joints[1, 0]) > 3
 

@@ -141,6 +141,12 @@ def test_the_resonance_curve_gives_a_corners_steady_drift(building, changes):
     assert steady_amplitude(trajectory, drift) == pytest.approx(gain * 0.05 * G / (2 * np.pi * 1.4) ** 2, rel=3e-3)
 
 
+@pytest.mark.parametrize("building", [{}, {"strength": 0.3}, {"strength": 0.3, "stiffness_ratio": 2}, ECCENTRIC])
+def test_an_undamped_resonance_is_huge_but_finite(building):
+    structure = shaken(building | {"period": 0.1, "damping": 0}, duration=1).structure
+    assert 1e6 < structure.resonance(1 / structure.natural_periods[:1])[0] < 1e10
+
+
 def test_a_floors_peak_velocity_is_absolute():
     trajectory = run(duration=40, ground={"pga": 0.1, "frequency": 1}, building={"period": 0.02})
     assert trajectory.summary.peak_floor_velocities_m_s[0] == pytest.approx(0.1 * G / (2 * np.pi), rel=0.01)
