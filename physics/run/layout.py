@@ -65,7 +65,7 @@ class _Layout:
         (x, y), tops = outline.plan.half_sides, [outline.elevations[-1], *(body.top for body in attached)]
         self.areas = {
             "building": Area(np.zeros(3), np.array([(-x, -y, 0), (x, y, max(tops))])),
-            "yard": Area(np.zeros(3), np.pad(outline.around(_YARD), ((0, 0), (0, 1)))),
+            "yard": Area(np.zeros(3), np.column_stack([outline.around(_YARD), (0, 0)])),
         }
         self.tracks: list[Track] = []
         self.signals: dict[str, Series] = {}
