@@ -48,10 +48,13 @@ class Robots(Builder):
         text, colour = (
             ("building collapsed", viewing.theme.danger) if pose.instant.collapsed else (words.robot_is(word), colour)
         )
-        a_speck = len(viewing.outline.elevations) > 3 and not viewing.is_near(pose.perspective)
-        if a_speck and robot.state.contact is not Contact.FALLEN and not home[:2].any():
-            # On a tall building the label stands beside its floor, and points at it.
-            beside = home + np.array([sway_room(viewing), -viewing.outline.half_depth, 0.3])
+        a_speck = (
+            len(viewing.outline.elevations) > 3 and robot.state.contact is not Contact.FALLEN and not home[:2].any()
+        )
+        hides_a_room = viewing.run.scenario.robot_is_indoors and viewing.camera_at(pose.perspective) != "top"
+        if (a_speck or hides_a_room) and not viewing.is_near(pose.perspective):
+            # The label stands beside its floor, and points at it.
+            beside = np.array([sway_room(viewing), -viewing.outline.half_depth, home[2] + 0.3])
             return Label(f"◂ {text}", colour, beside, ((1, 0),), "◂ robot slide-rock")
         behind = 0.5 * size if viewing.camera_at(pose.perspective) == "top" else 0.0
         upright = 1 if robot.presenter.corners() is None else max(robot.turn[2, 2], 0.5)

@@ -203,7 +203,9 @@ def test_the_cure_for_a_clock_in_another_unit_works(size, unit):
 def test_a_runs_own_table_shakes_as_the_run_did_without_a_warning():
     changes = ["--set", "ground.pga=5", "--set", "ground.direction=30", "--set", "duration=2"]
     assert quakerescue(["simulate", "resonant", *changes, "-o", "own.csv"]) == 0
-    again = physics.simulate("own.csv")
+    again = physics.simulate(
+        physics.load("own.csv", {"building.period": 0.1})
+    )  # stiff, or its drift would be warned of
     assert (again.cautions, again.summary.peak_ground_acceleration_g) == ((), pytest.approx(5, rel=1e-3))
 
 

@@ -162,3 +162,15 @@ def test_a_box_upstairs_slips_as_coulomb_says_under_a_real_record():
     exact, found = furniture.coulomb_slip(tower.response.motion(tower.structure.level_names[2]), 0.3)
     assert exact > 0.02
     assert found == pytest.approx(exact, rel=0.02)
+
+
+@pytest.mark.parametrize("y", [-3, 3])
+def test_on_a_twisting_floor_a_box_feels_its_own_spot(monkeypatch, y):
+    box = {"x": 4, "y": y, "height": 0.3, "width": 0.8, "depth": 0.8, "friction": 0.25}
+    exact = run("twisting", robot=ALONE, items=[box], duration=10)
+    monkeypatch.setattr(contents, "is_a_block", lambda _: False)
+    in_the_engine, roof = run("twisting", robot=ALONE, items=[box], duration=10), exact.structure.level_names[-1]
+    own, middle = (furniture.coulomb_slip(exact.response.motion(roof, at), 0.25)[0] for at in ((4, y), (0, 0)))
+    assert abs(own / middle - 1) > 0.1  # so the middle's motion would fail below
+    assert exact.summary.items[0]["peak_slip_m"] == pytest.approx(own, rel=0.005)
+    assert in_the_engine.summary.items[0]["peak_slip_m"] == pytest.approx(own, rel=0.04)  # it also moves off that spot
