@@ -105,7 +105,7 @@ class Driver:
 
     def lean(self):
         """What `lean_of` should find in the scene."""
-        drift = self.session.run.at(self.window.playback.time).drifts[0, 0]
+        drift = self.session.run.recording.at(self.window.playback.time).drifts[0, 0]
         return self.session.view.exaggeration * drift / 3.6
 
     def texts(self, widget):

@@ -27,7 +27,7 @@ def test_unnamed_columns_are_offered_with_the_usual_choice_and_a_preview(user):
     assert [channel.name for channel in dialog.preview.record.channels] == ["c (g), as x", "<b>a</b> (g), as z"]
     assert differing(before, pixels_of(dialog.preview.grab().toImage())) > 0.001
     assert opened_peaks(user, dialog) == pytest.approx([3, 0, 1])
-    assert user.session.run.cautions == ()
+    assert user.session.run.response.rock.cautions == ()
 
 
 def test_columns_without_headings_wait_for_a_unit_and_then_a_choice(user):

@@ -103,10 +103,10 @@ def test_a_provisional_run_says_so_and_gives_way_to_the_whole_one_in_place(store
     window.banner.show_notice("Still to be read.")
     view, pale = store.session.view, store.scene()
     assert "Working out the contents" in store.texts(bar) and summary_of(store)["Results"] == ["provisional"]
-    assert window.pages.readout.rows()[0][0] == "Robot, provisional"
+    assert window.pages.readout.rows()[0][1].endswith(", provisional")
     finish(store, floors)
     assert (window.playback.time, store.session.view, window.banner.isVisible()) == (2.4, view, True)
-    assert "Results" not in summary_of(store) and window.pages.readout.rows()[0][0] == "Robot"
+    assert "Results" not in summary_of(store) and "provisional" not in window.pages.readout.rows()[0][1]
     assert not bar.progress.isVisible() and "Working" not in store.texts(bar) and not store.session.modified
     assert differing(pale, store.scene()) > 0.001
     contents.KEPT.clear()

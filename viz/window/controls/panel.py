@@ -82,6 +82,7 @@ class ControlPanel(QWidget):
         record = button("Open a record…", self.record_wanted.emit)
         storeys = button("Edit the storeys…", self.storeys_wanted.emit)
         self.items = ItemsEditor(session)
+        self._more: dict[str, Fold] = {}
         self.folds = [
             self._group(
                 "Ground motion",
@@ -101,10 +102,10 @@ class ControlPanel(QWidget):
                     self.den_hartog,
                 ],
             ),
-            Fold(
+            self._group(
                 "Rooms and contents",
-                column(self._field(PLAN_KEY), *self._of("contents"), *self._of("contents", True), self.items, gap=4),
-                opened=True,
+                [self._field(PLAN_KEY), *self._of("contents"), self.items],
+                self._of("contents", True),
             ),
             self._group("Rescue robot", [self._field("robot.kind"), self._basic_robot], [self._more_robot]),
             self._group(
@@ -142,7 +143,7 @@ class ControlPanel(QWidget):
         return [field for field in fields if field]
 
     def _group(self, title: str, basic: list[QWidget | QLayout | None], more: list[QWidget | QLayout | None]) -> Fold:
-        extra = Fold("More", column(*more, gap=4), "link")
+        extra = self._more[title] = Fold("More", column(*more, gap=4), "link")
         extra.setObjectName(f"More of {title}")
         extra.header.setAccessibleName(extra.objectName())
         return Fold(title, column(*basic, extra, gap=4), opened=True)
@@ -167,6 +168,7 @@ class ControlPanel(QWidget):
         for field in self.fields.values():
             field.refresh()
         self.items.refresh()
+        self._more["Rooms and contents"].setVisible(scenario.building.has_rooms)
         named = [name for name, title in self._titles.items() if title == scenario.title and not session.origin.path]
         self.presets.select(named[0] if named else None)
         ground, recorded = scenario.ground, scenario.ground.kind == "record"

@@ -50,10 +50,10 @@ class Readout(QWidget):
             )
         time, presenter = self._playback.time, self._presenter
         who, state, colour = status_of(run, time, theme)
-        if presenter and who == "Robot":
-            state += f", {presenter.reading(run.robots[0].at(time))}"
         if who == "Robot" and run.robots[0].name in run.recording.pending:
-            who, colour = "Robot, provisional", theme.muted
+            state, colour = f"{state}, provisional", theme.muted
+        elif presenter and who == "Robot":
+            state += f", {presenter.reading(run.robots[0].at(time))}"
         x, y = run.recording.at(time).drifts[run.structure.roof]
         return [
             (who, state, colour),
