@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from physics import InputError, simulate
+from physics import InputError, load, simulate
 from viz.lessons import lesson_files, read_lesson
 
 TAUGHT = {
@@ -20,6 +20,8 @@ TAUGHT = {
     "shaken-climb": "Nowhere, or it even loses ground",
     "mast": "Almost none",
     "corner": "Much further",
+    "worst-floor": "On the top floor",
+    "anchoring": "Less than a third as much",
 }
 OWN = """
 title = "Damping"
@@ -44,6 +46,32 @@ def test_the_runs_bear_out_what_each_lesson_says(path):
     assert right == TAUGHT[path.stem.partition("-")[2]]
     assert "{" not in result
     assert "none" not in result
+
+
+def refurnished(name, seed):
+    """Both summaries. Furniture is chaotic, so what a lesson says must hold in another arrangement too."""
+    lesson = read_lesson(next(path for path in lesson_files() if path.stem.endswith(name)))
+    return [simulate(load(scene, {"contents.seed": seed})).summary for scene in (lesson.before, lesson.after)]
+
+
+def down_in(summary):
+    return [item for item in summary.items if item["outcome"] in ("toppled", "fell")]
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_the_top_floor_is_worst_by_a_wide_margin(seed):
+    before, after = refurnished("worst-floor", seed)
+    floors = [item["floor"] for item in down_in(after)]
+    assert not down_in(before) and 0 not in floors and floors.count(2) > 2 * floors.count(1) + 4
+    assert len({tuple(sorted(item["kind"] for item in after.items if item["floor"] == own)) for own in range(3)}) == 1
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_most_of_what_falls_goes_down_with_a_bookcase(seed):
+    before, after = (down_in(summary) for summary in refurnished("anchoring", seed))
+    cases = tuple(f" of {item['name']}" for item in before if item["kind"] == "bookcase")
+    assert sum(item["name"].endswith(cases) for item in before) > 0.6 * len(before)
+    assert len(after) < 0.3 * len(before) and "bookcase" not in {item["kind"] for item in after}
 
 
 def test_a_teacher_can_write_one():

@@ -1,6 +1,7 @@
 """The numbers that a lesson can name, such as `after.peak_roof_drift_m`, or the ratio of two of them."""
 
 import math
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, fields
 from typing import Any
@@ -26,6 +27,10 @@ def _late_mast_swing(run: Trajectory) -> float:
     return float(np.abs(swing.values[len(run.time) // 2 :]).max()) if swing else 0.0
 
 
+def _down_by_floor(run: Trajectory) -> Counter[int]:
+    return Counter(item["floor"] for item in run.summary.items or () if item["down_at_s"] is not None)
+
+
 _DERIVED: dict[str, Callable[[Trajectory], Any]] = {
     "first_period_s": lambda run: run.summary.periods_s[0],
     "first_frequency_hz": lambda run: 1 / run.summary.periods_s[0],
@@ -36,6 +41,10 @@ _DERIVED: dict[str, Callable[[Trajectory], Any]] = {
     "late_mast_swing_m": _late_mast_swing,
     "worst_storey": lambda run: int(np.argmax(run.summary.peak_storey_drifts_m)) + 1,
     "worst_storey_drift_m": lambda run: max(run.summary.peak_storey_drifts_m),
+    "items_down": lambda run: _down_by_floor(run).total(),
+    "worst_floor": lambda run: next((floor for floor, _ in _down_by_floor(run).most_common(1)), None),
+    "down_on_worst_floor": lambda run: max(_down_by_floor(run).values(), default=0),
+    "down_on_ground_floor": lambda run: _down_by_floor(run)[0],
 }
 _OF_THE_SUMMARY = [
     field.name for field in fields(Summary) if field.type in (float, str, float | None, str | None, int | None)
