@@ -8,7 +8,7 @@ from scenes.charts.chart import Band, Chart, Curve, Dot, Mark, Plot, Scale, abse
 from scenes.charts.histories import clock
 
 _FROM_THE_TOP = ("danger", "robot", "limit", "roof", "muted")
-_COUNT = "Things down"
+_MOST_LABELLED = 5  # floors
 
 
 def _times_of_falls(run: Trajectory) -> dict[int, Floats]:
@@ -24,7 +24,7 @@ def _without_falls(run: Trajectory, title: str) -> Chart:
 
 
 def _counts(most: int) -> Scale:
-    return Scale(_COUNT, "", 0, reach(most, least=2, room=1.15), whole=True)
+    return Scale("Things", "", 0, reach(most, least=2, room=1.15), whole=True)
 
 
 def fallen(run: Trajectory) -> Chart:
@@ -53,7 +53,8 @@ def fallen_profile(run: Trajectory) -> Chart:
     marks: list[Mark] = []
     for floor, times in falls.items():
         marks.append(Band("danger", np.array([0.0, len(times)]), floor - 0.3, floor + 0.3, opacity=0.3))
-        marks.append(Dot("danger", len(times), floor, str(len(times)), main=True))
+        label = str(len(times)) if len(falls) <= _MOST_LABELLED else ""
+        marks.append(Dot("danger", len(times), floor, label, main=True))
 
     def now(time: float) -> tuple[Mark, ...]:
         so_far = {floor: np.searchsorted(times, time, side="right") for floor, times in falls.items()}

@@ -33,6 +33,8 @@ def maps(results: Results, measure: str, x: VariedKey, y: VariedKey, panels: Seq
     scale, guessed = _colour_scale(name, unit, values[~np.isnan(values)]), regions == UNKNOWN
     if is_an_outcome(measure):
         scale = Scale(name, "", 0, len(OUTCOMES) - 1, names=OUTCOMES)
+    elif measure in COUNTS:
+        scale = Scale(name, "", 0, max(scale.high, 1), whole=True)
     if measure == "mean_speed_m_s" and scale.low < 0:  # for a crawler, the way that it goes is the outcome
         crawls = np.isin(regions, [place for place, own in enumerate(names) if own in ("gripped", "slipped")])
         way = np.sign(np.nan_to_num(values)) * (np.abs(values) > _BARELY * scale.high)

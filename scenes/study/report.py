@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from physics.errors import InputError
+from physics.study.columns import item_columns
 from physics.study.plan import RECORD, Study
 from scenes.charts.chart import Chart
 from scenes.study.curves import SERIES, curves
@@ -34,7 +35,7 @@ class Report:
         kept = {*self._concerns, self._usual, SLIP, *OF_THE_BUILDING}
         for outcome in filter(None, [*map(outcome_beside, kept)]):
             kept |= {outcome, outcome.removesuffix("outcome") + SLIP}
-        self._results = Results(study, self.example.robot.kind, kept)
+        self._results = Results(study, self.example.robot.kind, kept, item_columns(self.example))
         self._slip_limit, self.outcomes = slip_limit, Counter[str]()
         self.item_outcomes = {column: Counter[str]() for column in self._concerns if is_an_outcome(column)}
         varied = [axis for axis in self._results.axes if len(axis) > 1] or self._results.axes[:1]

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from physics.study.columns import item_columns
+from physics.study.columns import ItemColumns, item_columns
 from physics.study.plan import Study
 from physics.units import Floats
 from scenes.study.axes import VariedKey, axes_of
@@ -18,10 +18,12 @@ _NOT_CUT_SHORT = ("duration_s", "climb_limit_deg", "mast_frequency_hz")  # by a 
 
 
 class Results:
-    def __init__(self, study: Study, kind: str, kept: Collection[str] | None = None) -> None:
-        """`kind` is its robot's. Without `kept`, it keeps every measure."""
+    def __init__(
+        self, study: Study, kind: str, kept: Collection[str] | None = None, items: ItemColumns | None = None
+    ) -> None:
+        """`kind` is its robot's. Without `kept`, it keeps every measure. `items` are by default its scenario's."""
         self.study, self.axes, self._kept = study, axes_of(study, kind), kept
-        self._of_items = item_columns(study.example())
+        self._of_items = item_columns(study.scenario) if items is None else items
         self.outcomes = np.full(len(study), UNKNOWN, dtype=np.int8)  # places in `outcome_names`
         self.outcome_names: list[str] = []
         self.measures: dict[str, Floats] = {}

@@ -86,3 +86,26 @@ def test_a_collapse_is_dark_and_says_so_under_the_pointer(user):
         assert near_colour(pixels[y - 9 : y + 9, x - 9 : x + 9], RUINED, 2).any() == collapses
     QTest.mouseMove(panel.picture, QPoint(x, y))
     user.until(lambda: "cut short by the collapse" in QToolTip.text())
+
+
+def test_an_item_can_be_mapped_over_its_own_sliders(user):
+    box = {"name": "Crate", "floor": 0, "width": 0.3}
+    user.session.open(physics.load("resonant", {"items": [box], "robot.kind": "none", "duration": 3}))
+    user.settle()
+    user.key("M")
+    panel = user.window.map
+    assert (panel.survey.keys, panel.survey.count) == (["ground.pga", "items.crate.height"], 17)
+    user.choose(panel.detail, "5")
+    user.choose(panel.up, "items.crate.friction")
+    filled(user, panel)
+    results = panel.survey.results
+    user.choose(panel.measure, "items.crate.outcome")
+    assert len(panel.picture._present_run()) == 1
+    user.drag(panel.picture, point_of(panel, 3, 2))
+    user.settle()
+    (crate,) = user.session.run.summary.items
+    assert user.session.run.scenario.items[0].friction == results.axes[1].given[3] and panel.survey.results is results
+    assert results.values("items.crate.peak_tilt_deg")[2 * 5 + 3] == crate["peak_tilt_deg"] > 0
+    flat = filled(user, panel)
+    user.key("V")
+    assert differing(flat, filled(user, panel), by=10) > 0.1

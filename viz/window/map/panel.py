@@ -65,7 +65,7 @@ class MapPanel(QWidget):
         self._refresh()
 
     def _choose_detail(self) -> None:
-        self.survey.count = int(self.detail.currentData())
+        self.survey.chosen_count = int(self.detail.currentData())
         self.survey.follow()
 
     def _offer_the_sliders(self) -> None:

@@ -18,6 +18,7 @@ from scenes.charts.surface import Surface, clearest_angles
 from scenes.study.maps import maps, reading_at
 from scenes.theme import THEMES
 from viz.window.model.edits import in_force
+from viz.window.model.items import values_of_items
 from viz.window.model.playback import Playback
 from viz.window.model.session import Session
 from viz.window.model.survey import Survey
@@ -69,7 +70,7 @@ class MapPicture(QWidget):
         assert self._survey.results
         run, place = self._session.run, []
         for axis in self._survey.results.axes:
-            value = values_of(run.scenario).get(axis.key, in_force(axis.key, run))
+            value = (values_of(run.scenario) | values_of_items(run.scenario)).get(axis.key, in_force(axis.key, run))
             if value is None or not axis.edges[0] <= value <= axis.edges[-1]:
                 return ()
             place.append(value)

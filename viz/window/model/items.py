@@ -13,7 +13,7 @@ from physics.errors import InputError
 from physics.interior.furniture import Piece, pieces
 from physics.interior.items import PREFIX
 from physics.interior.parameters import Item
-from physics.parameters import Declaration, declarations
+from physics.parameters import Declaration, declarations, flatten
 from physics.run.placing import interior_of
 from physics.run.trajectory import Trajectory
 from physics.scenario import Scenario, changed
@@ -50,6 +50,20 @@ def keys_of(item: Item) -> dict[str, Declaration]:
     for name, (slider, step) in _SLIDERS.items():
         found[name] = replace(found[name], parameter=replace(found[name].parameter, slider=slider, step=step))
     return found
+
+
+def sliders_of_items(scenario: Scenario) -> Iterator[Declaration]:
+    """Each that applies, with its range."""
+    for item in scenario.items:
+        keys = keys_of(item)
+        for name, slider in ranges_of(item, scenario).items():
+            if applies(item, name):
+                yield replace(keys[name], parameter=replace(keys[name].parameter, slider=slider))
+
+
+def values_of_items(scenario: Scenario) -> dict[str, Any]:
+    """In force, by their whole keys."""
+    return flatten({own.name: own.model_dump() | values_in_force(own, scenario) for own in scenario.items}, PREFIX)
 
 
 def applies(item: Item, name: str) -> bool:

@@ -18,15 +18,16 @@ from physics.study.processes import Processes, core_count
 from scenes.study.results import UNKNOWN, Results
 from scenes.subjects.table import subject_of
 from viz.window.model.edits import slider_range
+from viz.window.model.items import sliders_of_items
 from viz.window.model.session import Session
 
-COUNTS = (9, 17, 33, 65)  # of values along a side; each halves the steps of the one before
+COUNTS = (5, 9, 17, 33, 65)  # of values along a side; each halves the steps of the one before
 _POLL = 200  # ms
 _Inbox = queue.SimpleQueue[dict[int, Result] | Exception]
 
 
 def sliders_of(scenario: Scenario) -> dict[str, Declaration]:
-    declared = parameters_of(scenario.robot.kind)
+    declared = parameters_of(scenario.robot.kind) | {own.key: own for own in sliders_of_items(scenario)}
     return {key: own for key, own in declared.items() if own.parameter.slider and has_effect(scenario, key)}
 
 
@@ -69,13 +70,18 @@ class Survey(QObject):
     def __init__(self, session: Session, parent: QObject) -> None:
         super().__init__(parent)
         self._session = session
-        self.keys, self.count = ["", ""], COUNTS[2]
+        self.keys = ["", ""]
+        self.chosen_count: int | None = None
         self.results: Results | None = None
         self._made_for: Any = None
         self._inbox, self._abandoned = _Inbox(), threading.Event()
         self._poll = QTimer(self, interval=_POLL)
         self._poll.timeout.connect(self._collect)
         session.opened.connect(self._forget_the_keys)
+
+    @property
+    def count(self) -> int:
+        return self.chosen_count or subject_of(self._session.run.scenario).map_side
 
     @property
     def done(self) -> int:
@@ -113,7 +119,8 @@ class Survey(QObject):
         self._poll.stop()
 
     def _identity(self, scenario: Scenario) -> object:
-        others = {key: value for key, value in flatten(scenario.model_dump()).items() if key not in self.keys}
+        tables = scenario.model_dump() | {"items": {item.name: item.model_dump() for item in scenario.items}}
+        others = {key: value for key, value in flatten(tables).items() if key not in self.keys}
         return others, *self.keys, self.count
 
     def _forget_the_keys(self) -> None:
