@@ -75,7 +75,8 @@ def test_together_refuses_what_it_cannot_settle(files):
 
 def test_every_other_caution_is_passed_on_once():
     names = [saved("unnamed.csv", columns("t,a1 (g),a2 (g)", 1, 2)), saved("roof.csv", columns("t,roof (g)", 1))]
-    _, said = studied(names, {"robot.friction": [0.1, 0.2, 0.3]})
+    _, (*said, of_the_runs) = studied(names, {"robot.friction": [0.1, 0.2, 0.3]})
+    assert "runs are doubtful" in of_the_runs and "drifts by" in of_the_runs
     assert [("ground.channels" in text, "on a structure" in text) for text in said] == [(True, False), (False, True)]
 
 
