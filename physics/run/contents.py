@@ -20,6 +20,7 @@ from physics.run.blocks import any_meet, block_poses, is_a_block, swept
 from physics.run.keeping import Kept, digest
 from physics.run.simulation import Setup, Simulation
 from physics.scenario import Scenario, meets_things
+from physics.units import Floats
 from physics.world.body import Body, Mover
 from physics.world.frame import Outline
 from physics.world.world import ROBOTS
@@ -105,10 +106,14 @@ class _Floor:
         if lamps:
             times = np.arange(tick_count(self._response.ground.duration, len(lamps)) + 1) * TICK
             poses = np.tile([lamp.pose for lamp in lamps], (len(times), 1, 1))
+            swung, twists = dict[object, Floats](), self._response.sway.twist is not None
             for index, lamp in enumerate(lamps):
                 assert lamp.inertia
-                ceiling = self._response.motion(lamp.carrier, lamp.pose[:2])
-                poses[:, index, 3:] = swing(-lamp.inertia.centre[2], ceiling, times)
+                length = -lamp.inertia.centre[2]
+                alike = lamp.name if twists else length  # a ceiling that does not twist moves as one
+                if alike not in swung:
+                    swung[alike] = swing(length, self._response.motion(lamp.carrier, lamp.pose[:2]), times)
+                poses[:, index, 3:] = swung[alike]
             self._recording.tracks.append(Track(tuple(lamp.name for lamp in lamps), times, poses))
 
     def _slide_the_blocks(self, robots: Sequence[Body]) -> bool:
