@@ -114,7 +114,8 @@ def test_switch_starts_flat_and_ends_in_3d_and_both_shows_the_two():
 
 def test_versus_shows_two_runs_on_one_scale():
     def frame_width(half):
-        return np.ptp(np.flatnonzero(near_colour(half[:-20], LIGHT.frame, 25).any(axis=0)))
+        """Between its columns, which are taller than the drift's blue mark."""
+        return np.ptp(np.flatnonzero(near_colour(half[:-20], LIGHT.frame, 25).sum(axis=0) > 50))
 
     pixels = still(
         "resonant",
