@@ -26,7 +26,7 @@ from physics.world import devices
 from physics.world.body import Body, Mover
 from physics.world.frame import Outline
 from physics.world.survivor import RADIUS, survivor
-from physics.world.world import COLUMN, RUBBLE, Area, Station, World
+from physics.world.world import COLUMN, RUBBLE, Area, Station, World, contents_group
 
 _GAP, _STAGGER = 0.22, 0.35  # m, between the robots of a line-up
 _SLOPE_GAP, _RUBBLE_GAP = 1.3, 0.9  # m from the building
@@ -62,7 +62,11 @@ class _Layout:
             *attached,
         ]
         self.stations: dict[str, Station] = {}
-        (x, y), tops = outline.plan.half_sides, [outline.elevations[-1], *(body.top for body in attached)]
+        on_the_roof = (body for body in self.interior.bodies if body.group == contents_group(scenario.building.storeys))
+        (x, y), tops = (
+            outline.plan.half_sides,
+            [outline.elevations[-1], *(body.top for body in (*attached, *on_the_roof))],
+        )
         self.areas = {
             "building": Area(np.zeros(3), np.array([(-x, -y, 0), (x, y, max(tops))])),
             "yard": Area(np.zeros(3), np.column_stack([outline.around(_YARD), (0, 0)])),
