@@ -112,3 +112,9 @@ def test_a_floor_fills_up_with_no_overlap_and_then_refuses():
             scenario = added(scenario, "bed")[1].scenario
     footprints = [item.placed(scenario.contents).footprint for item in scenario.items]
     assert len(footprints) >= 3 and not any(overlap(*pair) for pair in combinations(footprints, 2))
+
+
+def test_a_tall_item_on_the_roof_is_framed_and_stands_behind_the_robot():
+    run = added(physics.load("resonant", {"duration": 0.5}), "wardrobe")[1]
+    assert run.world.areas["building"].bounds[1, 2] == pytest.approx(3.6 + pieces()["wardrobe"].size[2])
+    assert run.scenario.items[0].y > 0

@@ -115,7 +115,7 @@ def new_item(kind: str, scenario: Scenario, run: Trajectory) -> tuple[str, dict[
 
 
 def _free_spots(piece: Piece, floor: int, run: Trajectory, outline: Outline) -> Iterator[tuple[float, float]]:
-    """Near the front and the middle first, where they are seen."""
+    """First where they are seen: in rooms near the front, and in the open behind the robot, so as not to hide it."""
     half, level = np.array(piece.size[:2]) / 2, outline.elevations[floor]
     heights = (level + 0.05, level + piece.size[2])
     if piece.hangs:
@@ -129,7 +129,8 @@ def _free_spots(piece: Piece, floor: int, run: Trajectory, outline: Outline) -> 
     along = (np.arange(-steps, steps + 1) * _GRID for steps in (outline.plan.half_sides - half - 0.3) // _GRID)
     spots = np.stack(np.meshgrid(*along), axis=-1).reshape(-1, 2).round(6)
     hidden = _near(spots[:, :1], half[:1], np.concatenate([robots, items])[..., :1])
-    spots = spots[np.argsort(np.hypot(*(spots - (0, -outline.plan.depth / 6)).T) + _HIDDEN * hidden, kind="stable")]
+    best = (0, outline.plan.depth / (-6 if floor in run.world.furnished else 6))
+    spots = spots[np.argsort(np.hypot(*(spots - best).T) + _HIDDEN * hidden, kind="stable")]
     for gap, elbow_room in _GAPS:
         free = spots[~(_near(spots, half + gap, things) | _near(spots, half + elbow_room, robots))]
         yield from ((x + 0.0, y + 0.0) for x, y in free[:: max(1, len(free) // 4)][:4].tolist())
