@@ -95,7 +95,10 @@ def _samples(record: Record) -> list[object]:
 def _opened(name: str) -> Scenario:
     path = preset_files().get(name.lower(), Path(os.path.expanduser(name)))  # noqa: PTH111 - never raises
     if path.suffix.lower() == ".toml":
-        return changed(Scenario(), read_toml(path, FORMAT), path.parent)
+        tables = read_toml(path, FORMAT)
+        if isinstance(tables.get("rooms"), list):
+            raise InputError(f"{path.name} is a floor plan, not a scenario; name it in a scenario's building.rooms.")
+        return changed(Scenario(), tables, path.parent)
     if os.path.exists(path) or catalogue.entry_for(name):  # noqa: PTH110
         return changed(Scenario(), {"ground.file": name})
     if path.suffix or len(path.parts) > 1:

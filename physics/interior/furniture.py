@@ -1,5 +1,6 @@
 """Pieces of furniture, from their data to bodies."""
 
+import difflib
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -10,6 +11,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from physics.errors import listing
 from physics.files import read_toml
 from physics.rotations import facing, rotation
 from physics.units import Floats
@@ -103,6 +105,12 @@ class Placed:
 @cache
 def pieces() -> dict[str, Piece]:
     return {kind: _piece(kind, data) for kind, data in read_toml(Path(__file__).with_suffix(".toml"), 1).items()}
+
+
+def nearest_kinds(wrong: str) -> str:
+    """The end of a sentence about a kind that is not known. Many have like names, so it offers several."""
+    nearest = difflib.get_close_matches(wrong, pieces(), cutoff=0.45)
+    return f"did you mean {listing(nearest)}?" if nearest else f"choose {listing(pieces())}."
 
 
 def _piece(kind: str, data: dict[str, Any]) -> Piece:

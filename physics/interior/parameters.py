@@ -6,8 +6,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import field_validator, model_validator
 
-from physics.errors import InputError, suggestion
-from physics.interior.furniture import ROLLING, Piece, Placed, pieces
+from physics.errors import InputError
+from physics.interior.furniture import ROLLING, Piece, Placed, nearest_kinds, pieces
 from physics.parameters import Parameter, Table
 
 MOST_ITEMS, MOST_FURNISHED, MOST_LOOSE_A_FLOOR = 100, 10, 150
@@ -117,7 +117,7 @@ class Item(Table):
     @classmethod
     def _known_kind(cls, given: str) -> str:
         if (kind := "-".join(given.lower().replace("_", " ").split())) not in pieces():
-            raise ValueError(f"is not known; {suggestion(kind, pieces())}")
+            raise ValueError(f"is not known; {nearest_kinds(kind)}")
         return kind
 
     @model_validator(mode="after")

@@ -6,9 +6,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
-from physics.errors import InputError, suggestion
+from physics.errors import InputError
 from physics.files import read_toml
-from physics.interior.furniture import pieces
+from physics.interior.furniture import nearest_kinds, pieces
 from physics.parameters import Parameter, Table, flatten, validated
 
 FORMAT = 1
@@ -92,7 +92,7 @@ def _wish(given: object, prefix: str) -> Wish:
     wish = validated(Wish, flatten(given) if isinstance(given, dict) else {"kind": given}, prefix)
     kind = wish.kind.replace(" ", "-").replace("_", "-")
     if kind not in pieces():
-        raise InputError(f"{prefix[:-1]} holds {wish.kind}, which is not known; {suggestion(kind, pieces())}")
+        raise InputError(f"{prefix[:-1]} holds {wish.kind}, which is not known; {nearest_kinds(kind)}")
     if (wish.x is None) != (wish.y is None) or (wish.x is not None and (wish.wall or wish.count > 1)):
         raise InputError(
             f"{prefix[:-1]} places its {kind} in two ways, or by half; give x and y, or a wall and a count."

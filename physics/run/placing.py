@@ -13,7 +13,7 @@ from physics.interior.furniture import Placed
 from physics.interior.parameters import MOST_LOOSE_A_FLOOR
 from physics.interior.plan_file import read_plan
 from physics.interior.walls import walls, with_stairwells
-from physics.scenario import Scenario, robot_floor
+from physics.scenario import Scenario, names_a_plan, robot_floor
 from physics.units import Floats
 from physics.world.body import Body
 from physics.world.frame import BEAM, Outline, frame
@@ -68,7 +68,18 @@ def interior_of(scenario: Scenario, outline: Outline) -> Interior:
     cautions = (
         (f"There is no room for {listing(dict.fromkeys(left_out), 'and')}; the rooms go without.",) if left_out else ()
     )
-    return Interior(tuple(bodies), spot, cautions)
+    return Interior(tuple(bodies), spot, (*_on_stretching(scenario, outline), *cautions))
+
+
+def _on_stretching(scenario: Scenario, outline: Outline) -> Iterator[str]:
+    building, plan = scenario.building, outline.plan
+    if names_a_plan(building.rooms) and building.width is None and building.depth is None:
+        given = read_plan(building.rooms)
+        if (given.width, given.depth) != (plan.width, plan.depth):
+            yield (
+                f"The plan of {given.width:g} by {given.depth:g} m is stretched to {plan.width:g} by {plan.depth:g} m; "
+                "set building.width and building.depth to keep its size."
+            )
 
 
 def _items_on(floor: int, scenario: Scenario, outline: Outline) -> Iterator[Placed]:
@@ -79,7 +90,7 @@ def _items_on(floor: int, scenario: Scenario, outline: Outline) -> Iterator[Plac
         if (np.abs(placed.footprint) > outline.plan.half_sides + 1e-9).any():
             x, y = outline.plan.half_sides
             raise InputError(
-                f"The item {item.name} reaches past its floor's edge; keep it within x = ±{x:g} and y = ±{y:g} m."
+                f"The item {item.name} is off its floor; keep it within x = ±{x:g} and y = ±{y:g} m of the middle."
             )
         if placed.piece.hangs and not has_ceiling:
             raise InputError(

@@ -71,7 +71,9 @@ class DriftMarks(Builder):
             ("x drift", abs(x)) if self._two_way and not pose.perspective else ("drift", float(np.hypot(x, y)))
         )
         if structure.torsion:
-            name = f"corner's {name}"
+            name = f"this corner's {name}"
+        elif structure.floors.start and viewing.world.furnished:
+            name = f"{name} with bearings"  # or calm rooms would seem to belie it
         anchor = viewing.carried(pose) + self._corner + (0, 0, 1.3 * self._rise)
         sides: tuple[tuple[float, float], ...] = ((0, 1), (-1, 1))
         # There is no room above a tall building, so it stands beside the dimension.

@@ -40,7 +40,11 @@ class Robots(Builder):
             self._robots[own.run.name].show(own, pose, self.viewing)
 
     def labels(self, pose: Pose) -> list[Label]:
-        return [] if self.viewing.subject.names_robots else [self._label(robot, pose) for robot in pose.robots]
+        viewing = self.viewing
+        hides_a_room = viewing.run.scenario.robot_is_indoors and not viewing.is_near(pose.perspective)
+        return (
+            [] if hides_a_room or viewing.subject.names_robots else [self._label(robot, pose) for robot in pose.robots]
+        )
 
     def _label(self, robot: RobotPose, pose: Pose) -> Label:
         viewing, home, size = self.viewing, robot.run.station.home, robot.run.robot.size
@@ -51,9 +55,8 @@ class Robots(Builder):
         a_speck = (
             len(viewing.outline.elevations) > 3 and robot.state.contact is not Contact.FALLEN and not home[:2].any()
         )
-        hides_a_room = viewing.run.scenario.robot_is_indoors and viewing.camera_at(pose.perspective) != "top"
-        if (a_speck or hides_a_room) and not viewing.is_near(pose.perspective):
-            # The label stands beside its floor, and points at it.
+        if a_speck and not viewing.is_near(pose.perspective):
+            # On a tall building the label stands beside its floor, and points at it.
             beside = np.array([sway_room(viewing), -viewing.outline.half_depth, home[2] + 0.3])
             return Label(f"◂ {text}", colour, beside, ((1, 0),), "◂ robot slide-rock")
         behind = 0.5 * size if viewing.camera_at(pose.perspective) == "top" else 0.0

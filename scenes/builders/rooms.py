@@ -15,6 +15,7 @@ from scenes.builders.damage import Marks, final_states, marks_on_walls, time_of
 from scenes.builders.looks import floor_colour
 from scenes.geometry.graph import Order, Shadow
 from scenes.geometry.mesh import Indices, Mesh
+from scenes.text.labels import Label
 from scenes.theme import mix
 from scenes.viewing import Pose, Viewing
 
@@ -128,6 +129,27 @@ class Contents(Bodies):
         )
         self._colours = pale if pending.any() else None
         self._surface = floor_colour(viewing, self._floor)
+        own = (item["down_at_s"] for item in viewing.run.summary.items or () if item["floor"] == self._floor)
+        self._down_at = np.array([time for time in own if time is not None])
+
+    def labels(self, pose: Pose) -> list[Label]:
+        viewing, outline = self.viewing, self.viewing.outline
+        counted = self._floor in viewing.world.furnished and not (
+            viewing.run.recording.pending or viewing.view.mode_shape
+        )
+        if not counted or viewing.camera_at(pose.perspective) == "top":
+            return []
+        fallen = int((self._down_at <= pose.instant.time).sum())
+        beside = np.array([outline.half_width + 0.5, -outline.half_depth, outline.elevations[self._floor] + 2.4])
+        return [
+            Label(
+                f"{fallen} fallen",
+                viewing.theme.danger if fallen else viewing.theme.limit,
+                beside,
+                ((1, 0),),
+                "00 fallen",
+            )
+        ]
 
     def show(self, pose: Pose) -> None:
         super().show(pose)

@@ -120,6 +120,19 @@ def test_a_faulty_plan_is_refused_by_name(tmp_path, old, new, words):
         with_plan(tmp_path, FLAT.replace(old, new))
 
 
+def test_a_plan_that_is_given_as_a_scenario_is_called_a_plan(tmp_path):
+    (tmp_path / "flat.toml").write_text(FLAT)
+    with pytest.raises(InputError, match=r"floor plan.*building\.rooms"):
+        physics.load(tmp_path / "flat.toml")
+
+
+def test_a_plan_that_is_stretched_unasked_says_so(tmp_path):
+    assert not any("stretched" in own for own in with_plan(tmp_path, FLAT).cautions)
+    assert any(
+        "10 by 6 m is stretched" in own for own in laid_out(building={"rooms": str(tmp_path / "flat.toml")}).cautions
+    )
+
+
 def test_a_tall_building_says_how_many_floors_it_furnishes():
     assert laid_out(building={"rooms": "office", "storeys": 10}).world.furnished == (0, 3, 6, 9)
 
@@ -132,9 +145,10 @@ def test_a_tall_building_says_how_many_floors_it_furnishes():
         ({"building": {"rooms": "home"}, "robot": {"kind": "ball", "floor": 0}}, "would pass through"),
         ({"building": {"rooms": "home", "storeys": 4}, "duration": 500}, "400 s at most"),
         ({"building": {"rooms": "hom"}}, "home"),
-        ({"items": [{"x": 2.9}]}, "item 1 reaches past"),
+        ({"items": [{"x": 2.9}]}, "item 1 is off its floor"),
         ({"items": [{"name": "a", "x": 1}, {"name": "b", "x": 1.2}]}, "b stands in the item a"),
         ({"items": [{"name": "a", "floor": 7}]}, "does not exist"),
+        ({"items": [{"kind": "bookshelf"}]}, "bookcase"),
         ({"items": [{"kind": "lamp"}]}, "no ceiling"),
         ({"items": [{}] * 101}, "limit of 100"),
         ({"items.shelf.width": 1}, "no item shelf"),

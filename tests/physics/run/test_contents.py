@@ -164,13 +164,31 @@ def test_a_box_upstairs_slips_as_coulomb_says_under_a_real_record():
     assert found == pytest.approx(exact, rel=0.02)
 
 
-@pytest.mark.parametrize("y", [-3, 3])
-def test_on_a_twisting_floor_a_box_feels_its_own_spot(monkeypatch, y):
-    box = {"x": 4, "y": y, "height": 0.3, "width": 0.8, "depth": 0.8, "friction": 0.25}
-    exact = run("twisting", robot=ALONE, items=[box], duration=10)
+def slip_seen_from_the_ground(floor, turning, spot, friction, step=1e-4):
+    """The farthest that a point mass slides, in fixed axes and with no inertial force. Places are complex numbers."""
+    times = np.arange(step / 2, floor.duration, step)
+    pushes, rates = floor.acceleration_at(times).tolist(), turning.velocity_at(times).tolist()
+    place, velocity, middle, floor_velocity, angle, farthest = spot, 0j, 0j, 0j, 0.0, 0.0
+    for (x, y, up), rate in zip(pushes, rates, strict=True):
+        floor_velocity += complex(x, y) * step
+        lag, grip = floor_velocity + 1j * rate * (place - middle) - velocity, friction * (G + up) * step
+        velocity += lag if abs(lag) <= grip else lag * grip / abs(lag)
+        place, middle, angle = place + velocity * step, middle + floor_velocity * step, angle + rate * step
+        farthest = max(farthest, abs((place - middle) * np.exp(-1j * angle) - spot))
+    return farthest
+
+
+@pytest.mark.parametrize("spot", [4 + 3j, 4 - 3j, 6 + 0j])
+def test_on_a_twisting_floor_a_box_feels_its_own_spot(monkeypatch, spot):
+    box = {"x": spot.real, "y": spot.imag, "height": 0.1, "width": 0.3, "depth": 0.3, "friction": 0.25}
+    shaken = run("twisting", robot=ALONE, items=[box], duration=10)
+    floor, turning = (
+        own(shaken.structure.level_names[-1]) for own in (shaken.response.motion, shaken.response.turning)
+    )
+    expected, middle = (slip_seen_from_the_ground(floor, turning, at, 0.25) for at in (spot, 0j))
+    assert abs(expected / middle - 1) > 0.1  # so the middle's motion would fail below
+    assert shaken.summary.items[0]["peak_slip_m"] == pytest.approx(expected, rel=0.02)
     monkeypatch.setattr(contents, "is_a_block", lambda _: False)
-    in_the_engine, roof = run("twisting", robot=ALONE, items=[box], duration=10), exact.structure.level_names[-1]
-    own, middle = (furniture.coulomb_slip(exact.response.motion(roof, at), 0.25)[0] for at in ((4, y), (0, 0)))
-    assert abs(own / middle - 1) > 0.1  # so the middle's motion would fail below
-    assert exact.summary.items[0]["peak_slip_m"] == pytest.approx(own, rel=0.005)
-    assert in_the_engine.summary.items[0]["peak_slip_m"] == pytest.approx(own, rel=0.04)  # it also moves off that spot
+    in_the_engine = run("twisting", robot=ALONE, items=[box], duration=10)
+    # A known miss of the 2% that the exact solver meets, which the manual states.
+    assert in_the_engine.summary.items[0]["peak_slip_m"] == pytest.approx(expected, rel=0.07)
