@@ -18,10 +18,10 @@ test-core:
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest --quiet tests/physics tests/scenes
+	$(BIN)/pytest --quiet --ignore=tests/viz --ignore=tests/test_docs.py
 
 test-viz:
-	$(BIN)/pytest --quiet --ignore=tests/physics --ignore=tests/scenes
+	$(BIN)/pytest --quiet tests/viz tests/test_docs.py
 
 release-check: .venv/for-testing
 	@sh .ci/system-libraries git xvfb xauth xdotool openbox weston

@@ -70,8 +70,10 @@ def shortened(arguments):
         words += ["--set", heavy[preset], "--set", "duration=1", "--set", "rubble.column.grains=3"]
         for option in {"--start", "--time"} & set(words):
             put(option, 0)
+    if opens_the_window(words) and "hospital" in words:
+        words += ["--set", "view.camera=follow"]  # from afar, the robot is a speck
     if command in ("movie", "picture"):
-        put("--size", "320x180")
+        put("--size", "320x220")
     if command == "movie":
         start = float(words[words.index("--start") + 1]) if "--start" in words else 0
         for option, value in {"--end": start + 1, "--fps": 2, "--speed": 1, "--quality": "draft"}.items():

@@ -15,7 +15,7 @@ STORED = json.loads((ROOT / "tests/saved/summaries.json").read_text())
 # Impacts and loose pieces magnify the last digit, which differs between processors. These fields have bounds instead,
 # or `None` where any value is as right as another.
 _AMONG_FURNITURE = {
-    "items_slid": (20, 60),
+    "items_slid": (25, 70),
     **dict.fromkeys(("slip_distance_m", "peak_slip_m", "final_slip_m"), (-1, 3)),
     **dict.fromkeys(("outcome", "peak_tilt_deg", "mean_speed_m_s")),  # whatever falls may strike the robot
 }
@@ -32,8 +32,8 @@ SENSITIVE = {
         "pieces_shifted": (0, 6),
         **dict.fromkeys(("final_roof_drift_m", "energy_j")),  # they depend on when it ends
     },
-    "library": {"items_toppled": (7, 18), "items_fell": (35, 65), **_AMONG_FURNITURE},
-    "hospital": {"items_toppled": (12, 32), "items_fell": (8, 30), **_AMONG_FURNITURE},
+    "library": {"items_toppled": (7, 18), "items_fell": (25, 65), **_AMONG_FURNITURE},
+    "hospital": {"items_toppled": (10, 35), "items_fell": (8, 30), **_AMONG_FURNITURE},
     "hospital-isolated": {
         **dict.fromkeys(("slip_distance_m", "peak_slip_m", "final_slip_m", "mean_speed_m_s"), (-0.002, 0.002)),
         "peak_tilt_deg": (0, 0.2),

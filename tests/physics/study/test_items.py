@@ -37,7 +37,7 @@ def test_an_item_is_varied_and_measured_and_a_lone_box_needs_no_contact_engine(m
 
 
 def test_a_run_whose_item_does_not_fit_fails_alone():
-    with pytest.warns(physics.InputWarning, match="1 of 2 runs failed.*past its floor's edge"):
+    with pytest.warns(physics.InputWarning, match="1 of 2 runs failed.*off its floor"):
         rows = physics.run_study("resonant", {"items.tall box.x": [0, 9]}, changes=ALONE, jobs=1)
     assert [row["items.tall box.outcome"] for row in rows] == ["stood", None]
 

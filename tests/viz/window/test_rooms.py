@@ -192,7 +192,7 @@ def test_a_plan_is_chosen_saved_beside_its_scenario_and_never_replaced(user, flo
     plan, rooms = Path("store.toml").rename("work/<b>store & co.toml"), user.field("building.rooms").choice
     naming(user, plan)
     user.choose(rooms, "from a file")
-    assert rooms.currentText() == plan.name and "8 by 6 m are fitted" in user.texts(user.window.banner)
+    assert rooms.currentText() == plan.name and "8 by 6 m is stretched" in user.texts(user.window.banner)
     assert not user.window.documents._write(plan) and "would be lost" in user.texts(user.window.banner)
     assert plan.read_text() == PLAN
     user.focus()

@@ -4,10 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
-from physics.errors import listing
-from physics.interior.plan_file import read_plan
-from physics.robots.robot import Ability
-from physics.scenario import PLAN_KEY, Conflict, Scenario, changed, names_a_plan, needs_in_contact, parameters_of
+from physics.scenario import PLAN_KEY, Conflict, Scenario, changed
 
 _STOREYS = 3  # for a building of one, whose furniture would stand on the ground and feel no sway
 
@@ -39,21 +36,13 @@ def knock_ons(before: Scenario, after: Scenario, changes: Mapping[str, Any]) -> 
     if furnished and after.robot_is_indoors and after.robot.floor != before.robot.floor:
         yield f"The robot has gone indoors, to floor {after.robot.floor}."
     if (furnished or before.robot_is_indoors) and after.robot.floor is None and (reason := _kept_out_by(after)):
-        yield f"The robot {'stays on' if before.robot.floor is None else 'has gone to'} the roof, because {reason}."
-    if names_a_plan(changes.get(PLAN_KEY)):
-        drawn, plan = read_plan(after.building.rooms), after.building.plan
-        if (drawn.width, drawn.depth) != (plan.width, plan.depth):
-            yield (
-                f"The plan's {drawn.width:g} by {drawn.depth:g} m are fitted to the building's "
-                f"{plan.width:g} by {plan.depth:g} m; Width and Depth are under More."
-            )
+        yield f"The robot {'stays on' if before.robot.floor is None else 'has gone to'} the roof. {reason}."
 
 
 def _kept_out_by(scenario: Scenario) -> str:
-    robot = scenario.robot
-    if not scenario.robots or robot.on_slope or scenario.mission.is_on:
-        return ""
-    if scenario.beside or Ability.STAND_AMONG_THINGS not in robot.abilities:
-        return f"{'a line-up' if scenario.beside else 'this kind'} would pass through walls and furniture"
-    labels = [f"“{parameters_of(robot.kind)[key].parameter.label}”" for key in needs_in_contact(robot)]
-    return f"among furniture it cannot keep its setting of {listing(labels, 'and')}" if labels else ""
+    """The cause, without its cure, of the refusal that the robot would meet indoors."""
+    try:
+        changed(scenario, {"robot.floor": 0})
+    except Conflict as conflict:
+        return str(conflict).partition(";")[0]
+    return ""
