@@ -26,7 +26,7 @@ def sliding_block():
     trajectory = physics.simulate(physics.load(path, {"robot": {"floor": 0, "friction": 0.1}}))
     ground, motion = trajectory.ground, pyslammer.GroundMotion(record.acceleration / 9.80665, record.dt)
     footing = Footing(ground, np.zeros((len(ground.velocity), 2)), 0.0, np.inf)
-    bounds = np.array([-1e3, 1e3, 1e3])
+    bounds = np.array([-1e3, 1e3, -1e3, 1e3])
     contenders = {
         "Sliding block: slip, velocity and way": lambda: slide(
             ground.acceleration, ground.velocity, ground.dt, 0.1, 0.1, bounds

@@ -43,7 +43,7 @@ def windows(wanted):
         with tempfile.TemporaryDirectory() as folder:
             QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
             window = open_window(physics.simulate(physics.load(preset, changes)))
-            window.resize(1366, 768)
+            window.setGeometry(0, 0, 1366, 768)
             while not window.playback.playing:
                 QTest.qWait(10)
             window.playback.seek(time, hold=True)
