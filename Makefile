@@ -18,10 +18,10 @@ test-core:
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest --quiet --ignore=tests/viz --ignore=tests/test_docs.py
+	$(BIN)/pytest --quiet --ignore=tests/viz
 
 test-viz:
-	$(BIN)/pytest --quiet tests/viz tests/test_docs.py
+	$(BIN)/pytest --quiet tests/viz
 
 release-check: .venv/for-testing
 	@sh .ci/system-libraries git xvfb xauth xdotool openbox weston
