@@ -42,7 +42,7 @@ def steadiness(body: Body, children: Sequence[Body] = ()) -> float:
 
 def balance(body: Body, children: Sequence[Body] = ()) -> float:
     """The tangent of the tilt at which it would go over. A body with children, such as wheels, stands on those."""
-    corners = np.vstack([shape.rings.reshape(-1, 3) for shape in body.shapes])
+    corners = body.corners
     feet = (
         np.array([own.position for own in children])
         if children

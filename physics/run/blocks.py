@@ -39,7 +39,7 @@ def block_poses(body: Body, response: Response) -> Floats:
 
 def swept(body: Body, poses: Floats) -> Floats:
     """The rectangle in plan that holds it throughout."""
-    corners = np.vstack([shape.rings.reshape(-1, 3) for shape in body.shapes])
+    corners = body.corners
     sampled = poses[:: max(1, len(poses) // 1000)]
     return around((corners @ matrices_of(sampled[:, 3:]).swapaxes(1, 2) + sampled[:, None, :3])[..., :2].reshape(-1, 2))
 

@@ -62,5 +62,5 @@ def _judge(body: Body, times: Floats, poses: Floats) -> _Fields:
 
 def _set_down(body: Body, positions: Floats, turns: Floats) -> Floats:
     """Where its middle would be in plan, if it were set upright about its lowest corner."""
-    corners = np.vstack([shape.rings.reshape(-1, 3) for shape in body.shapes])
+    corners = body.corners
     return untilted(positions, turns, corners[corners[:, 2] < 1e-6])

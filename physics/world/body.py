@@ -88,6 +88,11 @@ class Body:
         return self.detail or self.shapes
 
     @property
+    def corners(self) -> Floats:
+        """(points, 3), in its own axes: of what collides, or failing that of what is drawn."""
+        return np.vstack([shape.rings.reshape(-1, 3) for shape in self.shapes or self.detail])
+
+    @property
     def pose(self) -> Floats:
         return np.array([*self.position, *self.orientation], dtype=float)
 
@@ -99,7 +104,7 @@ class Body:
     @cached_property
     def box(self) -> Floats:
         """(2, 3): its low and its high corner, in its own axes."""
-        corners = np.vstack([shape.rings.reshape(-1, 3) for shape in self.shapes or self.detail])
+        corners = self.corners
         return np.array([corners.min(axis=0), corners.max(axis=0)])
 
     def rings_at(self, pose: Floats) -> list[Floats]:
