@@ -25,7 +25,7 @@ class Motion:
     @classmethod
     def from_acceleration(cls, dt: float, acceleration: Floats) -> Self:
         """The motion from rest under an acceleration that is linear between samples."""
-        return cls(dt, integrate(acceleration, dt)[0], acceleration)
+        return cls(dt, _velocity(acceleration, dt), acceleration)
 
     @property
     def duration(self) -> float:
@@ -51,10 +51,15 @@ class Motion:
 def integrate(acceleration: Floats, dt: float) -> tuple[Floats, Floats]:
     """Velocity and displacement from rest, exact for an acceleration that is linear between samples."""
     before, after = acceleration[:-1], acceleration[1:]
-    velocity, displacement = np.zeros_like(acceleration), np.zeros_like(acceleration)
-    np.cumsum((before + after) * (dt / 2), axis=0, out=velocity[1:])
+    velocity, displacement = _velocity(acceleration, dt), np.zeros_like(acceleration)
     np.cumsum(velocity[:-1] * dt + (2 * before + after) * (dt * dt / 6), axis=0, out=displacement[1:])
     return velocity, displacement
+
+
+def _velocity(acceleration: Floats, dt: float) -> Floats:
+    velocity = np.zeros_like(acceleration)
+    np.cumsum((acceleration[:-1] + acceleration[1:]) * (dt / 2), axis=0, out=velocity[1:])
+    return velocity
 
 
 def subdivide(samples: Floats, parts: int) -> Floats:
@@ -82,12 +87,19 @@ def parabola(start: float, end: float, middle_bulge: float, fraction: float) -> 
 
 
 @helper()
+def _sampled_peak(values: Floats) -> float:
+    squared = 0.0
+    for sample in range(len(values)):
+        squared = max(squared, values[sample, 0] ** 2 + values[sample, 1] ** 2)
+    return np.sqrt(squared)
+
+
+@helper(inline="llvm")
 def _raise_peak(peak: float, values: Floats, step: int, bulge_x: float, bulge_y: float) -> float:
-    """`peak`, raised to the largest horizontal magnitude within one step."""
+    """`peak`, which no sample passes, raised to the largest horizontal magnitude within one step."""
     x0, y0, x1, y1 = values[step, 0], values[step, 1], values[step + 1, 0], values[step + 1, 1]
-    ends = np.sqrt(max(x0 * x0 + y0 * y0, x1 * x1 + y1 * y1))
-    if ends + abs(bulge_x) + abs(bulge_y) > peak:
-        peak = max(peak, ends)
+    room = peak - abs(bulge_x) - abs(bulge_y)
+    if room < 0 or max(x0 * x0 + y0 * y0, x1 * x1 + y1 * y1) > room * room:
         for part in range(1, 16):
             x, y = parabola(x0, x1, bulge_x, part / 16), parabola(y0, y1, bulge_y, part / 16)
             peak = max(peak, np.sqrt(x * x + y * y))
@@ -96,7 +108,7 @@ def _raise_peak(peak: float, values: Floats, step: int, bulge_x: float, bulge_y:
 
 @kernel()
 def peak_acceleration(acceleration: Floats, velocity: Floats, dt: float) -> float:
-    peak = 0.0
+    peak = _sampled_peak(acceleration)
     for step in range(len(acceleration) - 1):
         x, y = bulge(acceleration, velocity, dt, step, 0), bulge(acceleration, velocity, dt, step, 1)
         peak = _raise_peak(peak, acceleration, step, x, y)
@@ -106,7 +118,7 @@ def peak_acceleration(acceleration: Floats, velocity: Floats, dt: float) -> floa
 @kernel()
 def peak_displacement(displacement: Floats, velocity: Floats, dt: float) -> float:
     """The largest horizontal magnitude, between the samples too."""
-    peak = 0.0
+    peak = _sampled_peak(displacement)
     for step in range(len(displacement) - 1):
         x = (velocity[step, 0] - velocity[step + 1, 0]) * dt / 8
         y = (velocity[step, 1] - velocity[step + 1, 1]) * dt / 8

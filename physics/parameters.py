@@ -6,7 +6,7 @@ Validation, scenario files, `--set`, the sliders and the parameter reference all
 import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cache, partial, reduce
+from functools import cache, cached_property, partial, reduce
 from typing import Any, Literal, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, ValidationError, ValidationInfo, field_validator
@@ -45,18 +45,18 @@ class Declaration:
     default: Any
     annotation: Any
 
-    @property
+    @cached_property
     def types(self) -> tuple[Any, ...]:
         """The plain types that the value may have."""
         if get_origin(self.annotation) in (None, tuple, Literal):
             return (get_origin(self.annotation) or self.annotation,)
         return tuple(get_origin(member) or member for member in get_args(self.annotation))
 
-    @property
+    @cached_property
     def choices(self) -> tuple[str, ...]:
         return get_args(self.annotation) if get_origin(self.annotation) is Literal else ()
 
-    @property
+    @cached_property
     def optional(self) -> bool:
         return type(None) in self.types
 
@@ -147,7 +147,10 @@ def flatten(tables: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
     values: dict[str, Any] = {}
     for name, value in tables.items():
         key = prefix + str(name).strip().lower()
-        values.update(flatten(value, key + ".") if isinstance(value, Mapping) else {key: value})
+        if isinstance(value, Mapping):
+            values |= flatten(value, key + ".")
+        else:
+            values[key] = value
     return values
 
 

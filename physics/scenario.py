@@ -226,10 +226,11 @@ def changed(scenario: Scenario, changes: Mapping[str, Any], folder: Path = Path(
             new[key] = _located(str(new[key]), folder)
     new = _with_their_ground(scenario, _with_the_table(scenario, new))
     new = {key.replace(".file", ".kind"): "file" for key in (ROBOT_KEY, TERRAIN_KEY) if new.get(key)} | new
-    # Tables that stay as they are need no second validation.
+    # Tables that stay as they are need no second validation, and nor do defaults.
     touched = {key.partition(".")[0] for key in new}
     old = {name: table for name, table in scenario if name not in touched}
-    old |= flatten(scenario.model_dump(include=touched, exclude_none=True))
+    old |= {"robot.kind": scenario.robot.kind} if "robot" in touched else {}
+    old |= flatten(scenario.model_dump(include=touched, exclude_none=True, exclude_defaults=True))
     if new.get("ground.file"):
         old = {key: value for key, value in old.items() if key not in _OF_ONE_RECORD} | {"ground.kind": "record"}
     kind = str(new.get("ground.kind", old.get("ground.kind", scenario.ground.kind))).strip().lower()

@@ -13,7 +13,7 @@ from physics.control.search.instruments import RANGE
 from physics.errors import InputError
 from physics.parameters import has_effect
 from physics.run.senses import USUAL_SENSES
-from physics.run.simulation import Simulation
+from physics.run.simulation import Simulation, live_run_of
 from physics.run.trajectory import Trajectory
 from physics.scenario import changed
 from physics.storage import Loadable, load
@@ -99,7 +99,7 @@ class Rescue(gymnasium.Env[Observation, NDArray[np.float32]]):
             return None
         from viz.movie.pane import Pane
 
-        self._pane, run = self._pane or Pane(_PICTURE, _TEXT, "draft"), self.simulation._watched()
+        self._pane, run = self._pane or Pane(_PICTURE, _TEXT, "draft"), live_run_of(self.simulation)
         if getattr(self._pane.picture, "viewing", None) is None or self._pane.picture.viewing.run is not run:
             self._pane.picture.load(run, adjusted(view_of(run.scenario), {"camera": "follow"}))
         return self._pane.image(self.simulation.time, 1.0)[..., :3].copy()

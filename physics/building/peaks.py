@@ -12,6 +12,8 @@ _PARTS = 16  # of a step, at which a parabola is tried
 @kernel()
 def peak_along(drift: Floats, velocity: Floats, dt: float, axis: int) -> float:
     peak = 0.0
+    for sample in range(len(drift)):  # first, so that few steps need a closer look
+        peak = max(peak, abs(drift[sample, axis]))
     for step in range(len(drift) - 1):
         start, end = drift[step, axis], drift[step + 1, axis]
         bulge = (velocity[step, axis] - velocity[step + 1, axis]) * dt / 8
@@ -25,6 +27,9 @@ def peak_along(drift: Floats, velocity: Floats, dt: float, axis: int) -> float:
 def peak_of_spot(drift: Floats, velocity: Floats, turn: Floats, rate: Floats, dt: float, x: float, y: float) -> float:
     """The largest horizontal magnitude at (x, y), from the motion of the middle and the turn about it."""
     peak = 0.0
+    for sample in range(len(drift)):
+        peak = max(peak, (drift[sample, 0] - y * turn[sample]) ** 2 + (drift[sample, 1] + x * turn[sample]) ** 2)
+    peak = np.sqrt(peak)
     for step in range(len(drift) - 1):
         slowing = rate[step] - rate[step + 1]
         x0, x1 = drift[step, 0] - y * turn[step], drift[step + 1, 0] - y * turn[step + 1]

@@ -227,10 +227,8 @@ class Response:
     def _intensities(self) -> dict[str, float]:
         """Of all the shaking that was asked for, even if a collapse cuts the run short."""
         rock = self.rock
-        intensities = {
-            "scale": rock.scale,
-            "pga_g": float(np.sqrt(np.square(rock.acceleration[:, :2]).sum(axis=1).max())) / GRAVITY,
-        }
+        x, y, _ = rock.acceleration.T
+        intensities = {"scale": rock.scale, "pga_g": float(np.sqrt((x * x + y * y).max())) / GRAVITY}
         if self.is_modelled:
             intensities["sa_g"] = spectral_acceleration(
                 rock.acceleration[:, 0], rock.dt, float(self.structure.periods[0])
@@ -245,10 +243,9 @@ class Response:
             not (sway.drift[..., 1].any() or ground.velocity[:, 1].any()),
         )
         for axis, name in enumerate("x" if one_way else "xy"):
-            only = np.eye(2)[axis]
-            motions = [(ground.acceleration[:, :2] * only, ground.velocity[:, :2] * only)]
+            motions = [(_only(ground.acceleration, axis), _only(ground.velocity, axis))]
             motions += [
-                (sway.acceleration[own] * only, sway.velocity[own] * only + motions[0][1])
+                (_only(sway.acceleration[own], axis), _only(sway.velocity[own], axis) + motions[0][1])
                 for own in floors
                 if not one_way
             ]
@@ -299,6 +296,13 @@ class Response:
             for axis, yield_drift in enumerate(yield_drifts):
                 worst = max(worst, peak_along(drift, velocity, self.ground.dt, axis) / yield_drift)
         return worst
+
+
+def _only(vectors: Floats, axis: int) -> Floats:
+    """(samples, 2), with nothing along the other horizontal axis."""
+    kept = np.zeros((len(vectors), 2))
+    kept[:, axis] = vectors[:, axis]
+    return kept
 
 
 def _rounded(periods: Floats) -> tuple[float, ...]:

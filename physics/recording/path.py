@@ -81,15 +81,15 @@ class BodyPath:
     results: Mapping[str, float] = field(default_factory=dict)  # the results of its own kind, with units in their names
     idle: tuple[str, ...] = ()  # signals of its kind that are left out while they are zero throughout
 
-    @property
+    @cached_property
     def outcome(self) -> str:
-        gravest = self.contact.max()
+        gravest = int(self.contact.max())
         happened = {
             "fell": gravest == Contact.FALLEN,
             "toppled": gravest == Contact.TOPPLED,
             "rocked": gravest >= Contact.ROCKING and self.peak_tilt_deg > LEAST_ROCKING,
             "lifted": gravest == Contact.AIRBORNE,
-            "slipped": self.slip_distance > 0 or (self.contact == Contact.SLIPPING).any(),
+            "slipped": self.slip_distance > 0 or Contact.SLIPPING.value in self.contact,
         }
         return next((outcome for outcome, so in happened.items() if so), "gripped")
 
@@ -98,7 +98,7 @@ class BodyPath:
         edges = [0, *(np.flatnonzero(np.diff(self.contact)) + 1).tolist(), len(self.contact)]
         return [(Contact(int(self.contact[first])), first, end) for first, end in pairwise(edges)]
 
-    @property
+    @cached_property
     def peak_tilt_deg(self) -> float:
         """The largest angle between the body's own up and that of the surface under it."""
         return float(np.hypot(self.values("tilt_x"), self.values("tilt_y")).max()) if "tilt_x" in self.signals else 0.0

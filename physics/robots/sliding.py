@@ -25,35 +25,41 @@ def friction_needed(horizontal: Floats, upward: Floats | float) -> Floats:
     return np.hypot(horizontal[:, 0], horizontal[:, 1]) / np.maximum(GRAVITY + upward, 1e-6)
 
 
+@helper(inline="llvm")
+def _polar(x: float, y: float) -> tuple[float, float, float]:
+    """A vector's length and direction. Along x, which is the usual case, they need no root and no division."""
+    if y == 0:
+        return abs(x), 1.0 if x > 0 else -1.0 if x < 0 else 0.0, 0.0
+    length = np.sqrt(x * x + y * y)
+    return (length, x / length, y / length) if length else (0.0, 0.0, 0.0)
+
+
 @helper()
 def friction_step(vx: float, vy: float, impulse: float) -> tuple[float, float]:
     """The slip velocity left after friction has given at most `impulse` per unit mass. It sticks exactly."""
-    speed = np.sqrt(vx * vx + vy * vy)
+    speed, way_x, way_y = _polar(vx, vy)
     if speed <= impulse:
         return 0.0, 0.0
-    return vx - impulse * (vx / speed), vy - impulse * (vy / speed)
+    return vx - impulse * way_x, vy - impulse * way_y
 
 
-@helper()
+@helper(inline="llvm")
 def _slide_step(
     vx: float, vy: float, ax: float, ay: float, limit: float, hold: float, h: float
 ) -> tuple[float, float, float, float, float]:
     """One step under constant forces: the new velocity, the move, and the length of the way. `hold` is static."""
-    speed = np.sqrt(vx * vx + vy * vy)
-    braking = (ax * vx + ay * vy) / speed + limit if speed > 0 else 0.0
+    speed, way_x, way_y = _polar(vx, vy)
+    braking = ax * way_x + ay * way_y + limit
     # Friction opposes the old velocity until the block stops, or else for half of the step.
     stops = speed <= braking * h
     first = 0.0 if speed == 0 else speed / braking if stops else h / 2
-    mx, my = vx, vy
-    if speed > 0:
-        mx -= (ax + limit * vx / speed) * first
-        my -= (ay + limit * vy / speed) * first
+    mx, my = vx - (ax + limit * way_x) * first, vy - (ay + limit * way_y) * first
     rest = h - first
     wx, wy = friction_step(mx - ax * rest, my - ay * rest, limit * rest)
     if (stops or speed == 0) and hold > limit and ax * ax + ay * ay <= hold * hold:
         wx = wy = 0.0
     x1, y1, x2, y2 = (vx + mx) * first / 2, (vy + my) * first / 2, (mx + wx) * rest / 2, (my + wy) * rest / 2
-    return wx, wy, x1 + x2, y1 + y2, np.sqrt(x1 * x1 + y1 * y1) + np.sqrt(x2 * x2 + y2 * y2)
+    return wx, wy, x1 + x2, y1 + y2, _polar(x1, y1)[0] + _polar(x2, y2)[0]
 
 
 def slide(

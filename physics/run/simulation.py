@@ -117,11 +117,6 @@ class Simulation:
             self._drive.advance()
         return self._drive.finish()
 
-    def _watched(self) -> Trajectory:
-        """The same run every time, which holds good up to the present."""
-        self._drive.stepper.catch_up()
-        return self._drive.live
-
     def _checked(self, action: ArrayLike) -> Floats:
         try:
             values = np.asarray(action, dtype=float)
@@ -143,6 +138,12 @@ class Simulation:
                 "division by zero."
             )
         return values.clip(-1e30, 1e30)
+
+
+def live_run_of(simulation: Simulation) -> Trajectory:
+    """The same run every time, which holds good up to the present. It is no method, since those are promised."""
+    simulation._drive.stepper.catch_up()
+    return simulation._drive.live
 
 
 def drive_under(controller: Controller, scenario: Loadable) -> Drive:

@@ -13,7 +13,7 @@ from physics.control.search.knowledge import knowledge_of
 from physics.control.search.referee import account_of
 from physics.notebook import html_table
 from physics.plant.unit import INTACT
-from physics.recording.path import BodyPath
+from physics.recording.path import BodyPath, Moment
 from physics.recording.recording import OUTCOME, Recording
 from physics.robots.rover.climbing import climb, climb_outcome, shaken, way_gained
 from physics.robots.rover.parameters import Rover
@@ -181,11 +181,11 @@ def _of_a_robot(own: RobotRun) -> dict[str, Any]:
 
 def _mean_speed(path: BodyPath, cycle: float) -> float:
     """Along x, over the run's last third. A robot that works in cycles is timed over whole ones."""
-    duration = float(path.time[-1])
+    duration = (len(path.position) - 1) * path.dt
     span = duration / 3
     span = span // cycle * cycle if 0 < cycle <= span else span
-    before, after = np.interp([duration - span, duration], path.time, path.position[:, 0])
-    return float(after - before) / span
+    before = Moment.at(duration - span, path.dt, len(path.position)).of(path.position)
+    return float(path.position[-1, 0] - before[0]) / span
 
 
 def _of_a_rover(rover: Rover, path: BodyPath, scenario: Scenario, recording: Recording) -> dict[str, Any]:

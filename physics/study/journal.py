@@ -78,16 +78,11 @@ class Journal:
             yield dict(zip(self._keys[layout], _with_tuples(json.loads(text)), strict=True))
 
 
-def _with_tuples(values: list[Any]) -> tuple[Any, ...]:
-    return tuple([_as_summarised(value) if type(value) in (list, dict) else value for value in values])
-
-
-def _as_summarised(value: list[Any] | dict[str, Any]) -> Any:
-    return (
-        _with_tuples(value)
-        if isinstance(value, list)
-        else dict(zip(value, _with_tuples([*value.values()]), strict=True))
-    )
+def _with_tuples(held: list[Any] | dict[str, Any]) -> Any:
+    """A summary's lists are tuples, which JSON forgets."""
+    if isinstance(held, dict):
+        return dict(zip(held, _with_tuples([*held.values()]), strict=True))
+    return tuple([_with_tuples(value) if type(value) in (list, dict) else value for value in held])
 
 
 @contextmanager
