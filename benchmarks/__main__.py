@@ -24,6 +24,7 @@ GROUPS = (
     "film",
     "pages",
     "window",
+    "hour",
 )
 
 for package in ("physics", "scenes", "viz"):

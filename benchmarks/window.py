@@ -1,6 +1,5 @@
-"""The window beside a bare pyvistaqt window: a frame, a slider, the launch and memory; and its playing rate."""
+"""The window beside a bare pyvistaqt window: a frame, a slider and the launch; and its playing rate."""
 
-import gc
 import itertools
 import os
 import statistics
@@ -10,15 +9,13 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
-import psutil
-from PySide6.QtCore import QEvent, QEventLoop, QPoint, Qt, QTimer
+from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from pyvistaqt import QtInteractor
 
 import physics
 from benchmarks.measuring import SCRATCH, medians, ms, record_file, report
-from physics.storage import preset_files
 from scenes.picture import Picture
 from viz.window.launch import open_window
 
@@ -141,21 +138,6 @@ def paused(window):
     report("Processor use while paused", f"{(time.process_time() - before) / 2:.1%}", target="none")
 
 
-def memory(window):
-    sizes, presets, rounds = [], preset_files(), 4
-    for _ in range(rounds):
-        for name in presets:
-            window.session.open(physics.load(name))
-            while window.session.busy:
-                QApplication.processEvents()
-            until_shown(window.viewport, window.view_bar.switch_view)
-            QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)  # as the real event loop does
-        gc.collect()
-        sizes.append(psutil.Process().memory_info().rss / 1e6)
-    what, early, late = f"Memory after {rounds * len(presets)} switches of preset and view", sizes[1], sizes[-1]
-    report(what, f"{late:.0f} MB", f"after {2 * len(presets)}: {early:.0f} MB", f"{late / early:.2f}", "1")
-
-
 def tower(window):
     usual = physics.load()
     tall = physics.load(record_file(300, components=3), {"building": {"storeys": 60, "period": 5, "strength": 0.1}})
@@ -203,8 +185,7 @@ def player(source, preset):
         yield play
 
 
-def main(quickly=False):
-    """`quickly` leaves out the tower and the memory, which take many minutes."""
+def main():
     os.environ["XDG_CONFIG_HOME"] = str(SCRATCH)
     launch()
     playing_rate()
@@ -219,11 +200,9 @@ def main(quickly=False):
     paused(window)
     window.session.open(physics.load("hospital"))
     frames(window, "3d", "hospital")
-    if not quickly:
-        tower(window)
-        memory(window)
+    tower(window)
     window.shut_down()
 
 
 if __name__ == "__main__":
-    main(quickly="--quickly" in sys.argv)
+    main()

@@ -22,6 +22,7 @@ from scenes.viewing import viewed
 from viz.machine import trying_the_display
 from viz.movie.film import one_of
 from viz.window.first_run import first_run
+from viz.window.memory import hand_back_freed_memory
 
 if TYPE_CHECKING:
     from viz.window.main_window import MainWindow
@@ -83,6 +84,7 @@ def open_window(run: Trajectory, path: Path | None = None) -> "MainWindow":
         window.documents.remember(path)
     if run.cautions:
         session.notice.emit(" ".join(run.cautions))
+    session.opened.connect(hand_back_freed_memory)
     window.viewport.painted.connect(window.playback.play, Qt.ConnectionType.SingleShotConnection)
     window.show()
     return window
