@@ -48,6 +48,24 @@ class Motion:
         return float(peak_acceleration(self.acceleration, self.velocity, self.dt))
 
 
+@dataclass(frozen=True)
+class Moment:
+    """A time, held within equal steps from t = 0."""
+
+    time: float
+    step: int
+    fraction: float
+
+    @classmethod
+    def at(cls, time: float, dt: float, samples: int) -> Self:
+        time = min(max(time, 0.0), (samples - 1) * dt)
+        step = min(int(time / dt), samples - 2)
+        return cls(time, step, min(time / dt - step, 1.0))
+
+    def of(self, samples: Floats) -> Floats:
+        return samples[self.step] + self.fraction * (samples[self.step + 1] - samples[self.step])
+
+
 def integrate(acceleration: Floats, dt: float) -> tuple[Floats, Floats]:
     """Velocity and displacement from rest, exact for an acceleration that is linear between samples."""
     before, after = acceleration[:-1], acceleration[1:]

@@ -42,7 +42,7 @@ def animated_model(run: Trajectory, view: View, times: Floats, fps: float, progr
     pose_at(times[0])
     builder.builders["dust"].hide()  # a model would hold it frozen
     solid = [node for node in builder.graph.nodes if node.visible and node.order is Order.TRUE]
-    if (cut := viewing.cut_height(1)) is not None:
+    if (cut := viewing.cuts.height(1)) is not None:
         lifted = [own for own in run.world.bodies if own.position[2] > cut]
         for node in solid:
             _cut_down(node, cut + run.recording.at(times[0]).ground[2], lifted)

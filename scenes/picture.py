@@ -108,7 +108,7 @@ class Picture:
 
     def seen_along(self, ray: Ray, ignoring: Thing | None = None) -> Hit | None:
         assert self._pose and self.shot
-        cut = self.viewing.cut_height(self._pose.perspective, self._pose)
+        cut = self.viewing.cuts.height(self._pose.perspective, self._pose)
         if cut is None and self.shot.axes[2, 2] > 0.995:
             cut = self._plan_height()
         hit = self.picker.pick(ray, self.viewing, self._pose, cut, ignoring)
@@ -117,7 +117,7 @@ class Picture:
     def landmarks(self) -> Floats:
         assert self._pose
         points = self.picker.landmarks(self._pose)
-        return points[points[:, 2] < (self.viewing.cut_height(self._pose.perspective, self._pose) or np.inf)]
+        return points[points[:, 2] < (self.viewing.cuts.height(self._pose.perspective, self._pose) or np.inf)]
 
     def points_of(self, thing: Thing) -> Floats:
         """Round it, as it is now drawn."""
@@ -171,7 +171,7 @@ class Picture:
         return shot.axes[2] * max(own_shot(finder, pose, False).distance - shot.distance, 0)
 
     def _plan_height(self) -> float | None:
-        return self.viewing.plan_height if self.viewing.view.floor is None else None
+        return self.viewing.cuts.for_a_plan if self.viewing.view.floor is None else None
 
     def _light(self, pose: Pose, close_up: bool) -> None:
         self.setting = self.builder.setting(pose, patient=self.patient, close_up=close_up)

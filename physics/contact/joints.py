@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from physics.contact.rig import Actuator, Rig
+from physics.contact.rig import Rig
 from physics.robots.imported.parameters import Imported
 from physics.units import Floats
 
@@ -19,7 +19,7 @@ class Joints(Rig):
 
         machine = self._machine = robot.machine
         self.joints, self.signals, self.track = machine.joints, machine.signals, machine.track
-        self.actuators = tuple(Actuator(**vars(own)) for own in machine.motors)
+        self.actuators = machine.motors
         self._rests, self._read = np.array([own.rest for own in self.actuators]), engine.state_reader(name)
         self._control = engine.actuator_driver([PREFIX + own.name for own in machine.motors], HOLDING)
         self._slip = engine.slip_reader(name)

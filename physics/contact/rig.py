@@ -1,22 +1,11 @@
 """What a robot in the contact engine offers to whoever drives it: its actuators, its joints and its wheels."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
+from physics.robots.actuator import Actuator
 from physics.units import Floats
-
-
-@dataclass(frozen=True)
-class Actuator:
-    """One entry of an action."""
-
-    name: str
-    unit: str
-    low: float
-    high: float
-    rest: float = 0.0  # what keeps the robot as it is
 
 
 class Rig:

@@ -266,9 +266,8 @@ class Tank(Unit):
             )
             if followed < len(times):
                 cautions.append(
-                    f"At {times[followed]:.1f} s the tank's waves break or uncover something, and from then "
-                    "on they are a "
-                    "bare tank's linear ones; raise tank.damping, or shake it less."
+                    f"At {times[followed]:.1f} s the tank's waves break or uncover something, and from then on they "
+                    "are a bare tank's linear ones; raise tank.damping, or shake it less."
                 )
         at_the_walls = np.maximum(
             along[:, [0, -1]].max(axis=1) + across.max(axis=1), across[:, [0, -1]].max(axis=1) + along.max(axis=1)

@@ -7,7 +7,7 @@ from typing import Annotated, Any, ClassVar
 import numpy as np
 
 from physics.building.structure import Attachment
-from physics.motion import Motion
+from physics.motion import Moment, Motion
 from physics.parameters import Parameter, Table
 from physics.units import Floats
 
@@ -32,9 +32,7 @@ class Working:
         return self.failure if self.failed_at is not None and self.failed_at <= time else INTACT
 
     def at(self, name: str, time: float) -> Any:
-        place = float(np.interp(time, self.times[[0, -1]], (0, len(self.times) - 1)))
-        first, values = min(int(place), len(self.times) - 2), self.signals[name]
-        return values[first] + (place - first) * (values[first + 1] - values[first])
+        return Moment.at(time, float(self.times[-1]) / (len(self.times) - 1), len(self.times)).of(self.signals[name])
 
 
 class Unit(Table):

@@ -10,7 +10,7 @@ from itertools import product
 
 import numpy as np
 
-from physics.recording.path import Moment
+from physics.motion import Moment
 from physics.rotations import matrices_of
 from physics.units import Floats
 from physics.world.body import Body

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
 from itertools import pairwise
-from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from physics.errors import unknown_name
+from physics.motion import Moment
 from physics.units import Floats
 
 
@@ -33,24 +33,6 @@ LEAST_ROCKING = 0.01  # degrees
 class Signal:
     unit: str
     values: Floats  # (samples,)
-
-
-@dataclass(frozen=True)
-class Moment:
-    """A time, held within equal steps from t = 0."""
-
-    time: float
-    step: int
-    fraction: float
-
-    @classmethod
-    def at(cls, time: float, dt: float, samples: int) -> Self:
-        time = min(max(time, 0.0), (samples - 1) * dt)
-        step = min(int(time / dt), samples - 2)
-        return cls(time, step, min(time / dt - step, 1.0))
-
-    def of(self, samples: Floats) -> Floats:
-        return samples[self.step] + self.fraction * (samples[self.step + 1] - samples[self.step])
 
 
 @dataclass(frozen=True)

@@ -13,10 +13,11 @@ from physics.errors import unknown_name
 from physics.interior.damage import Damage
 from physics.interior.debris import debris_of
 from physics.interior.flight import Falls
+from physics.motion import Moment
 from physics.plant.unit import Working
 from physics.recording.fall import Fall
 from physics.recording.landing import Landing, landing_of
-from physics.recording.path import BodyPath, BodyState, Contact, Moment
+from physics.recording.path import BodyPath, BodyState, Contact
 from physics.rotations import matrices_of, yawed
 from physics.units import Floats
 from physics.world.body import Body, Mover, shares_by_height

@@ -21,9 +21,8 @@ def cautions_on(scenario: Scenario, recording: Recording) -> Iterator[str]:
     yield from (caution for own in recording.plant.values() for caution in own.cautions)
     if scenario.tank.is_fitted and scenario.ground.sa is not None and scenario.ground.sa_period is None:
         yield (
-            f"ground.sa is taken at the longest period, {recording.response.structure.periods[0]:.3g} s, "
-            "which may be the "
-            "water's; give ground.sa_period."
+            f"ground.sa is taken at the longest period, {recording.response.structure.periods[0]:.3g} s, which may be "
+            "the water's; give ground.sa_period."
         )
     if isinstance(scenario.robot, Imported):
         yield from scenario.robot.machine.cautions

@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from physics.contact.clock import TICK
-from physics.contact.rig import Actuator
 from physics.control.hearing import Acoustics
 from physics.control.pilot import NO_ACTIONS
 from physics.errors import InputError, as_number, listing, wrong_kind
 from physics.progress import Progress, unwatched
+from physics.robots.actuator import Actuator
 from physics.run.driving import Drive
 from physics.run.searching import PHONE
 from physics.run.senses import USUAL_SENSES, Senses

@@ -10,7 +10,6 @@ import numpy as np
 from physics.contact.clock import FINE, TICK, Settings, tick_count
 from physics.contact.floors import MovingFloor
 from physics.contact.recorders import PathRecorder, TrackRecorder
-from physics.contact.rig import Actuator
 from physics.contact.rigs import RIGS
 from physics.control.controller import Action, Observation
 from physics.control.hearing import Acoustics
@@ -19,6 +18,7 @@ from physics.control.traction import WHEELSPIN, TractionControl
 from physics.progress import Progress
 from physics.recording.path import BodyPath
 from physics.recording.recording import DOING, OUTCOME, Event, Series, Track
+from physics.robots.actuator import Actuator
 from physics.robots.robot import Robot
 from physics.robots.tracked.parameters import Vehicle, as_rover
 from physics.run.searching import Search, Searching, copied

@@ -11,9 +11,10 @@ import numpy as np
 from physics.control.mission import REACHED
 from physics.control.search.knowledge import knowledge_of
 from physics.control.search.referee import account_of
+from physics.motion import Moment
 from physics.notebook import html_table
 from physics.plant.unit import INTACT
-from physics.recording.path import BodyPath, Moment
+from physics.recording.path import BodyPath
 from physics.recording.recording import OUTCOME, Recording
 from physics.robots.rover.climbing import climb, climb_outcome, shaken, way_gained
 from physics.robots.rover.parameters import Rover

@@ -140,7 +140,7 @@ class Building(Bodies):
 
     def show(self, pose: Pose) -> None:
         super().show(pose)
-        cut = self.viewing.cut_height(pose.perspective, pose)
+        cut = self.viewing.cuts.height(pose.perspective, pose)
         fallen = cut is not None and pose.broken and cut > self.viewing.outline.elevations[min(pose.broken) - 1]
         self._section.show(pose, None if fallen else cut)
 

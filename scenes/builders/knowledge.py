@@ -70,7 +70,7 @@ class KnowledgeMarks(Builder):
         if self._is_new(self._plan, (known.plan, len(way))):
             self._plan.load(_dashes(known.plan.points, len(way), theme.roof) if known.plan and len(way) > 3 else EMPTY)
         # They ride with the robot's floor. From the side they stand before everything.
-        place = pose.ground + self._drift(pose, known.place[2]) + self.viewing.before_the_walls(pose.perspective)
+        place = pose.ground + self._drift(pose, known.place[2]) + self.viewing.cuts.before_the_walls(pose.perspective)
         outside = self.viewing.camera_at(pose.perspective) != "eye"
         outside = outside and not (pose.broken and known.ended is not None)
         heard = layers.knowledge and pose.perspective > 0.5  # from the side, only the map can show a direction

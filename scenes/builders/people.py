@@ -39,8 +39,8 @@ class People(Bodies):
     def show(self, pose: Pose) -> None:
         super().show(pose)
         for node in self.nodes:
-            node.show(pose.perspective, pose.ground + self.viewing.before_the_walls(pose.perspective))
-        elsewhere = self.viewing.is_off_the_section(np.asarray(self.viewing.world.body(SURVIVOR).position), pose)
+            node.show(pose.perspective, pose.ground + self.viewing.cuts.before_the_walls(pose.perspective))
+        elsewhere = self.viewing.cuts.is_off_the_section(np.asarray(self.viewing.world.body(SURVIVOR).position), pose)
         if elsewhere or (self._is_a_secret(pose) and self.viewing.camera_at(pose.perspective) != "eye"):
             self.hide()
 
@@ -51,6 +51,6 @@ class People(Bodies):
         run = self.viewing.run
         place = run.recording.last_place(SURVIVOR) if pose.broken else run.world.body(SURVIVOR).position
         above = np.add(place, (0, 0, 1.4))
-        if self._is_a_secret(pose) or above[2] > (self.viewing.cut_height(pose.perspective, pose) or np.inf) + 0.1:
+        if self._is_a_secret(pose) or above[2] > (self.viewing.cuts.height(pose.perspective, pose) or np.inf) + 0.1:
             return []
         return [] if _reached(pose) else [Label(SURVIVOR, self.viewing.theme.danger, above, ((0, 1), (1, 1), (1, 0)))]

@@ -81,7 +81,7 @@ class _Robot:
         moves = robot.presenter.moves(robot.state.signals | {"time": robot.state.time})
         self.node.move_parts(self._shape.matrices(moves))
         stretch = 1 if pose.perspective else max(1, 0.5 / robot.run.robot.size)
-        place = robot.position + self._seating(robot) + viewing.before_the_walls(pose.perspective)
+        place = robot.position + self._seating(robot) + viewing.cuts.before_the_walls(pose.perspective)
         self.node.show(pose.perspective, place, robot.turn, stretch=stretch)
         if not pose.broken:
             self._show_its_seat(robot, pose, viewing)

@@ -228,7 +228,7 @@ class Contents(Bodies):
         down = self._down_at <= pose.instant.time
         # In 3D the highest floor speaks for all, unless one floor is looked at or every label is wanted.
         few = pose.perspective > 0 and not viewing.view.layers.all_labels
-        in_all = few and viewing.cut_height(1) is None
+        in_all = few and viewing.cuts.height(1) is None
         if few and self._floor != (viewing.world.furnished[-1] if in_all else viewing.view.floor):
             return []
         fallen = int((down if in_all else down & (self._down_on == self._floor)).sum())

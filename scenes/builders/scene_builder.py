@@ -143,7 +143,7 @@ class SceneBuilder:
         robots = [
             (*own.foot + np.array([0, 0, own.run.robot.height / 2]), own.run.robot.size / 2) for own in pose.robots
         ]
-        cut = viewing.cut_height(pose.perspective, pose)
+        cut = viewing.cuts.height(pose.perspective, pose)
         setting = Setting(
             lighting=LIGHTINGS[viewing.theme.name],
             haze=viewing.theme.horizon,
@@ -171,7 +171,7 @@ class SceneBuilder:
             item.hide()
 
     def show_only(self, names: Iterable[str], pose: Pose) -> None:
-        cut, inside = self._viewing.cut_before(pose), self._viewing.insideness(pose.perspective)
+        cut, inside = self._viewing.cuts.section(pose), self._viewing.insideness(pose.perspective)
         for name in names:
             builder = self.builders[name]
             builder.hide() if pose.broken and name in _OF_THE_STANDING else builder.show(pose)
@@ -203,7 +203,7 @@ class SceneBuilder:
             if name not in gone and (with_status if name == ROBOTS else from_afar or self.builders[name].labelled_near)
             for label in self.builders[name].labels(pose)
         ]
-        cut = viewing.cut_height(pose.perspective, pose) if labels else None
+        cut = viewing.cuts.height(pose.perspective, pose) if labels else None
         return [own for own in labels if own.anchor[2] < (cut or np.inf) + 0.5]
 
     def legend(self, em: int) -> Image.Image | None:

@@ -75,7 +75,7 @@ def subjects_in_sight(viewing: Viewing, pose: Pose, from_afar: bool) -> list[Flo
         roof = np.append(outline.plan.half_sides + np.array([sway, 0]), outline.elevations[-1])
         foot = _corners(-outline.plan.half_sides, outline.plan.half_sides)
         building = np.vstack([_corners(-roof, roof)[1::2], np.pad(foot, ((0, 0), (0, 1)))])
-        things.append(ground + building.clip(max=(np.inf, np.inf, viewing.cut_height(1) or np.inf)))
+        things.append(ground + building.clip(max=(np.inf, np.inf, viewing.cuts.height(1) or np.inf)))
     return things
 
 
@@ -103,7 +103,7 @@ class Viewfinder:
         viewing = self.viewing
         below = viewing.section_depth if viewing.has_soil or not direction.lens else 0
         points = np.vstack([self.subjects, [(x, -viewing.outline.half_depth - 1.4, -below) for x in (-2, 2)]])
-        points[:, 2] = points[:, 2].clip(max=viewing.cut_height(float(direction.lens > 0)) or np.inf)
+        points[:, 2] = points[:, 2].clip(max=viewing.cuts.height(float(direction.lens > 0)) or np.inf)
         return self.fitted(direction, points, self.margins, self.inset)
 
     def fitted(self, direction: Shot, points: Floats, margins: Box, inset: Box | None) -> Shot:

@@ -229,7 +229,7 @@ def own_shot(finder: Viewfinder, pose: Pose, flat: bool) -> Shot:
     viewing = finder.viewing
     name = viewing.view.side_camera if flat else viewing.view.camera
     shot = CAMERAS[name](finder, pose, flat)
-    if not flat and name == "overview" and viewing.cut_height(1) is not None:
+    if not flat and name == "overview" and viewing.cuts.height(1) is not None:
         shot = finder.framing(replace(shot, aim=(0, 0, 0), extent=1, elevation=_INTO_A_FLOOR))
     return through_the_fall(shot, name, finder, pose, flat)
 

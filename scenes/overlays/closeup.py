@@ -19,7 +19,7 @@ from scenes.viewing import Pose, RobotPose, Viewing
 def has_a_closeup(viewing: Viewing, deep: bool) -> bool:
     view, robots = viewing.view, viewing.run.robots
     wanted = view.layers.closeup and not view.mode_shape and viewing.camera_at(deep) in viewing.subject.closeup_in
-    return bool(wanted and robots and robots[0].station.home[2] < (viewing.cut_height(deep) or np.inf))
+    return bool(wanted and robots and robots[0].station.home[2] < (viewing.cuts.height(deep) or np.inf))
 
 
 def inset_box(size: tuple[int, int], em: int) -> Box | None:

@@ -41,7 +41,7 @@ class Landing:
         return self._at_its_depth(ray, last, keeps_its_floor)
 
     def _floors_in_sight(self) -> list[int]:
-        cut = self.viewing.cut_height(self.pose.perspective, self.pose) or np.inf
+        cut = self.viewing.cuts.height(self.pose.perspective, self.pose) or np.inf
         return [floor for floor, height in enumerate(self.viewing.outline.elevations) if height < cut]
 
     def _on(self, floor: int, ray: Ray, last: Place) -> Place | None:

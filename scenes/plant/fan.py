@@ -167,11 +167,9 @@ class FanExhibit(Exhibit):
         yield "Each rotor is a little out of balance, and pulls on its bearings once a turn with the force"
         yield Equation(r"F = m e \Omega^2")
         yield (
-            "While the bolts are tight the machine is linear, and answers with only those two tones, at "
-            f"{slow:.3g} and {fast:.3g} Hz. "
-            "Once they are loose, the floor can push the pedestal but not pull it. The wave is clipped, and "
-            "a clipped wave "
-            "holds multiples of both tones, and their sums and differences:"
+            f"While the bolts are tight the machine is linear, and answers with only those two tones, at {slow:.3g} "
+            f"and {fast:.3g} Hz. Once they are loose, the floor can push the pedestal but not pull it. The wave is "
+            "clipped, and a clipped wave holds multiples of both tones, and their sums and differences:"
         )
         yield Equation(
             rf"f_2 - f_1 = {fast - slow:.3g}\ \mathrm{{Hz}},\quad f_2 + f_1 = {fast + slow:.3g}\ \mathrm{{Hz}}"

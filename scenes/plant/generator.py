@@ -220,8 +220,7 @@ class GeneratorExhibit(Exhibit):
         )
         yield Heading("Slap, and the ring")
         yield (
-            "The leaning rod presses the piston on one wall. Each time that thrust reverses, the piston "
-            "flies across its "
-            "clearance, tilts, and slaps the other. Gas holds its ring down; at the top of the exhaust stroke there is "
-            "no pressure, the piston stops, and the ring flies on up its groove."
+            "The leaning rod presses the piston on one wall. Each time that thrust reverses, the piston flies across "
+            "its clearance, tilts, and slaps the other. Gas holds its ring down; at the top of the exhaust stroke "
+            "there is no pressure, the piston stops, and the ring flies on up its groove."
         )

@@ -169,14 +169,13 @@ class MachineToolExhibit(Exhibit):
     def science(self) -> Iterator[Block]:
         yield Heading("A micrometre is a long way")
         yield (
-            "The tool hangs from one chain of joints, and the work sits on another. A floor's acceleration a "
-            "loads every "
-            "part by its own mass, and the two chains give by different amounts. For a mode of frequency ω, "
+            "The tool hangs from one chain of joints, and the work sits on another. A floor's acceleration a loads "
+            "every part by its own mass, and the two chains give by different amounts. For a mode of frequency ω, "
             "that is about"
         )
         yield Equation(r"e \approx a / \omega^2")
         yield (
-            "The machine is far stiffer than the building, so the error follows the floor's acceleration, "
-            "and bearings under "
-            "the building cure it. As the head rides up its column its lever grows, and every resonance moves."
+            "The machine is far stiffer than the building, so the error follows the floor's acceleration, and "
+            "bearings under the building cure it. As the head rides up its column its lever grows, and every "
+            "resonance moves."
         )

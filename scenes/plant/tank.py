@@ -127,10 +127,10 @@ class TankExhibit(Exhibit):
         yield Equation(r"\omega^2 = g k \tanh k h")
         yield Equation(rf"T = {self.figures['sloshing_period_s']:.3g}\ \mathrm{{s}}")
         yield (
-            f"Here {self.figures['sloshing_mass_kg'] / self.figures['water_mass_kg']:.0%} of the water swings "
-            "with that wave, a "
-            "little with faster ones, and the rest moves with the tank. At the building's own period the wave lags a "
-            "quarter of a cycle behind the roof, so its push always brakes the sway. Screens then turn it into heat."
+            f"Here {self.figures['sloshing_mass_kg'] / self.figures['water_mass_kg']:.0%} of the water swings with "
+            "that wave, a little with faster ones, and the rest moves with the tank. At the building's own period "
+            "the wave lags a quarter of a cycle behind the roof, so its push always brakes the sway. Screens then "
+            "turn it into heat."
         )
         yield (
             "Steep waves have sharp crests and flat troughs; choose nonlinear waves to see that. The building feels "

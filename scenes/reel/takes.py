@@ -71,7 +71,7 @@ class Takes:
                 "width": NARROW * narrow / wide,
                 "rides": viewpoint.deep and viewpoint.camera in (*INSIDE, "eye"),
                 "front": front_edge(own, 0),
-                "planHeight": own.plan_height if view.floor is None else None,
+                "planHeight": own.cuts.for_a_plan if view.floor is None else None,
             }
         )
 

@@ -123,9 +123,8 @@ def _column(run: Trajectory) -> Iterator[Block]:
 
 _GIVEN: tuple[Block, ...] = (
     Heading("The floors' motions are given"),
-    "They were measured, or computed elsewhere, and no model of the building is used. A floor's drift x "
-    "follows from its "
-    "acceleration a and the ground's:",
+    "They were measured, or computed elsewhere, and no model of the building is used. A floor's drift x follows from "
+    "its acceleration a and the ground's:",
     Equation(r"\ddot{x} = a - a_g"),
     "Its periods, forces and energy cannot be told from those.",
 )

@@ -56,9 +56,9 @@ def test_the_side_view_is_cut_through_the_robots_room(pane):
     search = preset_run("search")
     viewing, on_the_stair = viewed(search, view_of(search.scenario)), search.time[search.robot.position[:, 2] > 1][0]
     rooms = {room.name: room.inside[0, 1] for room in search.recording.damage.plan.rooms}
-    cuts = [viewing.cut_before(viewing.pose(time, 0)) for time in (1, 14, on_the_stair)]
+    cuts = [viewing.cuts.section(viewing.pose(time, 0)) for time in (1, 14, on_the_stair)]
     assert cuts == [None, pytest.approx(rooms["hall"] + 0.15, abs=0.1), pytest.approx(rooms["stair"] + 0.15, abs=0.1)]
-    assert viewing.cut_before(viewing.pose(14, 1)) is None
+    assert viewing.cuts.section(viewing.pose(14, 1)) is None
     pane.picture.load(search, adjusted(view_of(search.scenario), {"side_camera": "overview", "layers.labels": False}))
     sofas = [near_colour(pane.image(time, 0), "#4f7a52", 22).sum() for time in (1, 14)]
     assert sofas[0] > 50 > 10 * sofas[1]  # they stand in the front rooms

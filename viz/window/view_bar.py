@@ -42,7 +42,7 @@ def _floors_on_offer(viewing: Viewing) -> dict[str, str]:
     if is_inside(view):
         return {str(floor): name for floor, name in reversed(names.items())}
     camera = viewing.camera_at(float(view.mode == "3d"))
-    floors = {str(floor): name for floor, name in reversed(names.items()) if viewing.can_lift_over(floor, camera)}
+    floors = {str(floor): name for floor, name in reversed(names.items()) if viewing.cuts.can_lift_over(floor, camera)}
     covers = roof > 1 or 0 in viewing.world.contents or viewing.world.furnished or view.floor is not None
     return {"": "All floors"} | floors if floors and covers else {}
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
@@ -12,6 +11,7 @@ import mujoco
 import numpy as np
 
 from physics.errors import InputError, suggestion
+from physics.robots.actuator import Actuator
 from physics.robots.imported.reading import read_description
 from physics.robots.imported.surfaces import Surface, solid_of, surfaces_of
 from physics.rotations import facing
@@ -25,17 +25,6 @@ _STEP = 0.004  # s: the longest that the engine takes
 _FASTEST_TURN = 20.0  # rad/s
 _ROLLS_FREELY = 0.02  # the friction of a skid that stands for a castor
 _JOINT = mujoco.mjtJoint
-
-
-@dataclass(frozen=True)
-class Motor:
-    """One entry of an action, beyond the wheels."""
-
-    name: str
-    unit: str
-    low: float
-    high: float
-    rest: float
 
 
 class Machine:
@@ -139,7 +128,7 @@ class Machine:
             raise InputError("The left wheels are on the right; swap the two keys, or set robot.turn = 180.")
         return self._anchors[left + right, 2] * np.sign(self._axes[left + right, 1]), track or float(self.stance[1])
 
-    def _motorise(self) -> tuple[Motor, ...]:
+    def _motorise(self) -> tuple[Actuator, ...]:
         """Wheels get speed servos. A URDF's other joints get servos too; an MJCF keeps its own actuators."""
         spec, model, wheels = self._spec, self._model, [*self.sides[0], *self.sides[1]]
         for own in [own for own in spec.actuators if own.target in wheels]:
@@ -164,13 +153,13 @@ class Machine:
                 spec.actuator(f"holding {joint.name}").group = HOLDING
         return tuple(motors)
 
-    def _published(self, actuator: Any) -> Motor:
+    def _published(self, actuator: Any) -> Actuator:
         self._spec.actuator(actuator.name).group = 0
         low, high = actuator.ctrlrange if actuator.ctrllimited[0] else (-1e6, 1e6)
         follows = actuator.trntype[0] == 0 and actuator.biasprm[1] < 0 and actuator.dyntype[0] != 1
         level = self.home[self._model.jnt_qposadr[actuator.trnid[0]]] * actuator.gear[0] if follows else 0.0
         rest = self._described.controls.get(actuator.name, level) if actuator.biasprm[1] and not follows else level
-        return Motor(actuator.name, "", float(low), float(high), float(np.clip(rest, low, high)))
+        return Actuator(actuator.name, "", float(low), float(high), float(np.clip(rest, low, high)))
 
     def _effort(self, joint: Any, actuators: list[Any]) -> float:
         """N·m or N: the file's limit, or else enough to carry its weight."""
@@ -181,7 +170,7 @@ class Machine:
         usual = self.mass * GRAVITY * (1 if joint.type[0] == _JOINT.mjJNT_SLIDE else np.ptp(self.box, axis=0).max() / 2)
         return float(min([*(own for own in limits if own > 0), 4 * usual] if any(limits) else [usual]))
 
-    def _hold(self, joint: Any, name: str, effort: float) -> Motor:
+    def _hold(self, joint: Any, name: str, effort: float) -> Actuator:
         slides, start = joint.type[0] == _JOINT.mjJNT_SLIDE, float(self.home[joint.qposadr[0]])
         stiffness, own = (
             effort / (_GIVE * (np.ptp(self.box, axis=0).max() / 4 if slides else 1)),
@@ -192,10 +181,10 @@ class Machine:
         servo = self._servo(name, joint.name, effort)
         if joint.limited[0] or name != joint.name:
             servo.set_to_position(kp=stiffness, kv=damping)
-            return Motor(name, "m" if slides else "rad", float(joint.range[0]), float(joint.range[1]), start)
+            return Actuator(name, "m" if slides else "rad", float(joint.range[0]), float(joint.range[1]), start)
         servo.set_to_intvelocity(kp=stiffness, kv=damping)
         servo.actrange = (-1e9, 1e9)
-        return Motor(name, "m_s" if slides else "rad_s", -_FASTEST_TURN, _FASTEST_TURN, 0.0)
+        return Actuator(name, "m_s" if slides else "rad_s", -_FASTEST_TURN, _FASTEST_TURN, 0.0)
 
     def _servo(self, name: str, joint: str, effort: float) -> Any:
         """Whatever defaults the file has for its own."""

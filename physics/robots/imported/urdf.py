@@ -57,9 +57,8 @@ def prepared(robot: ElementTree.Element, path: Path) -> tuple[str, dict[str, byt
             mesh.set("filename", meshes[file][0])
     ElementTree.SubElement(ElementTree.SubElement(robot, "mujoco"), "compiler", _COMPILER)
     cautions = [
-        f"{path.name} has {listing(sorted(set(unread)), 'and')} meshes, which cannot be read, so those links "
-        "are drawn by "
-        "their collision shapes; an .stl or .obj of the same name beside each is used in its place."
+        f"{path.name} has {listing(sorted(set(unread)), 'and')} meshes, which cannot be read, so those links are "
+        "drawn by their collision shapes; an .stl or .obj of the same name beside each is used in its place."
         for _ in unread[:1]
     ]
     return ElementTree.tostring(robot, "unicode"), dict(meshes.values()), cautions

@@ -131,7 +131,7 @@ def test_the_switch_of_views_is_one_move_to_a_camera_inside(camera):
     for before, after in pairwise(shots):
         assert np.linalg.norm(np.subtract(after.aim, before.aim)) < 0.05 * before.extent
         assert abs(after.extent / before.extent - 1) < 0.05 and np.abs(after.axes - before.axes).max() < 0.05
-    cuts = [viewing.cut_height(share) for share in (0, 0.01, 0.99, 1)]
+    cuts = [viewing.cuts.height(share) for share in (0, 0.01, 0.99, 1)]
     assert cuts[1] - cuts[0] < 0.1 and cuts[2] > viewing.outline.elevations[-1] and cuts[3] is None
 
 

@@ -95,7 +95,7 @@ def fly_to(viewport: "Viewport", thing: Thing | None) -> None:
         x, y, z = points.mean(axis=0) - shot.eye
         heading, pitch = np.degrees([np.arctan2(y, x), np.arctan2(z, np.hypot(x, y))]).tolist()
         return viewport.fly(turned(session, heading - 90 - shot.azimuth, pitch + shot.elevation))
-    cut = picture.viewing.cut_height(float(session.view.mode == "3d"))
+    cut = picture.viewing.cuts.height(float(session.view.mode == "3d"))
     if cut is not None and points[:, 2].min() > cut:
         session.look({"floor": thing.floor})
         viewport.repaint()
