@@ -65,10 +65,8 @@ def analysis(files):
         lambda: run(sys.executable, "-c", THEIRS, SCRATCH),
         rounds=1,
     )
-    what, ratio = (
-        f"{RECORDS} records at {LEVELS} intensities",
-        f"{other / own:.1f}× as fast; {other / alone:.1f}× on one core",
-    )
+    what = f"{RECORDS} records at {LEVELS} intensities"
+    ratio = f"{other / own:.1f}× as fast; {other / alone:.1f}× on one core"
     report(f"{what}, with start-up", ms(own), f"OpenSeesPy: {ms(other)}", ratio, "≥ 8×")
     errors = np.abs(drifts / np.loadtxt(SCRATCH / "theirs.txt") - 1)
     report(
@@ -121,10 +119,8 @@ def recorder(ops, file):
 def rotated(files):
     import pyrotd
 
-    both, periods = (
-        np.column_stack([physics.read_record(own).channel().acceleration for own in files[:2]]),
-        np.geomspace(0.05, 3, 40),
-    )
+    both = np.column_stack([physics.read_record(own).channel().acceleration for own in files[:2]])
+    periods = np.geomspace(0.05, 3, 40)
     padded = np.pad(both / G, ((0, 4 * len(both)), (0, 0))).T  # pyrotd's response wraps round
     pyrotd.processes = 1
 

@@ -9,11 +9,11 @@ from contextlib import contextmanager
 
 import numpy as np
 
+from physics.children import private_input, start_module
 from physics.compiling import uncached_kernels
 from physics.ground.spectrum import peak_displacements
 from physics.run.simulate import simulate_quietly
 from physics.storage import load, preset_files
-from physics.study.processes import private_input, start_module
 
 _LOWEST_PRIORITY = 19
 _BRIEF = {"duration": 1.0}

@@ -1,5 +1,7 @@
 """Orientations. A quaternion is (w, x, y, z), and a pose is a position followed by one."""
 
+import math
+
 import numpy as np
 
 from physics.units import Floats
@@ -20,15 +22,13 @@ def matrices_of(quaternions: Floats) -> Floats:
 
 def rotation(axis: int, degrees: float) -> Floats:
     """Anticlockwise about x, y or z (0, 1 or 2)."""
-    cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
+    cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
     first, second = (axis + 1) % 3, (axis + 2) % 3
     matrix = np.eye(3)
-    matrix[first, first], matrix[first, second], matrix[second, first], matrix[second, second] = (
-        cos,
-        -sin,
-        sin,
-        cos,
-    )
+    matrix[first, first] = cos
+    matrix[first, second] = -sin
+    matrix[second, first] = sin
+    matrix[second, second] = cos
     return matrix
 
 

@@ -84,10 +84,8 @@ class Rescue(gymnasium.Env[Observation, NDArray[np.float32]]):
     def step(self, action: NDArray[np.float32]) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         simulation, before = self.simulation, self.simulation.to_go
         simulation.step(action)
-        reward, ended = (
-            before - simulation.to_go + _ENDINGS.get(simulation.outcome or "", 0),
-            simulation.outcome in _ENDINGS,
-        )
+        reward = before - simulation.to_go + _ENDINGS.get(simulation.outcome or "", 0)
+        ended = simulation.outcome in _ENDINGS
         return self._observed(), reward, ended, simulation.done and not ended, self._told()
 
     def finish(self) -> Trajectory:

@@ -14,12 +14,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from physics.children import private_input
 from physics.errors import InputWarning, sentence_for
 from physics.progress import Progress, unwatched
 from physics.run.simulate import simulate_quietly
 from physics.run.trajectory import Trajectory
 from physics.scenario import Scenario
-from physics.study.processes import private_input
 from scenes.view import view_of
 from viz.interrupts import repeat_lost_interrupts
 from viz.movie.film import Film, plan_film

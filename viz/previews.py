@@ -15,13 +15,13 @@ from pathlib import Path
 
 from PIL import Image
 
+from physics.children import private_input
 from physics.errors import InputWarning, sentence_for
 from physics.progress import unwatched
 from physics.run.falling import for_pictures
 from physics.run.simulate import simulate_quietly
 from physics.run.trajectory import Trajectory
 from physics.scenario import Scenario
-from physics.study.processes import private_input
 from viz.jobs import Job, write
 from viz.movie.film import picture_size
 from viz.story.cut import cut_story

@@ -179,10 +179,8 @@ class Response:
         }
         if self.standing:
             return self.standing.summary_fields | of_the_ground
-        floors, ground_velocity = (
-            range(len(structure.masses))[structure.floors],
-            np.ascontiguousarray(ground.velocity[:, :2]),
-        )
+        floors = range(len(structure.masses))[structure.floors]
+        ground_velocity = np.ascontiguousarray(ground.velocity[:, :2])
 
         def peak_g(acceleration: Floats, velocity: Floats) -> float:
             return float(peak_acceleration(acceleration, velocity, ground.dt)) / GRAVITY
@@ -238,10 +236,8 @@ class Response:
     def _by_axis(self, fields: dict[str, Any]) -> dict[str, tuple[float, ...]]:
         """Accelerations and velocities begin with the ground's."""
         ground, sway, peaks = self.ground, self.sway, dict[str, Any]()
-        floors, one_way = (
-            range(len(sway.drift))[self.structure.floors],
-            not (sway.drift[..., 1].any() or ground.velocity[:, 1].any()),
-        )
+        floors = range(len(sway.drift))[self.structure.floors]
+        one_way = not (sway.drift[..., 1].any() or ground.velocity[:, 1].any())
         for axis, name in enumerate("x" if one_way else "xy"):
             motions = [(_only(ground.acceleration, axis), _only(ground.velocity, axis))]
             motions += [

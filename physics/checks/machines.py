@@ -135,10 +135,8 @@ def _integrated() -> tuple[float, float]:
         if step % 100 == 0:
             posture = unit.posture((step + 50) * dt / floor.duration)
             (mass, damping, stiffness), error = posture.matrices(), posture.error
-            inverse, loads = (
-                np.linalg.inv(mass + dt / 2 * damping + dt**2 / 4 * stiffness),
-                -mass @ np.tile(np.eye(6, 3), (8, 1)),
-            )
+            inverse = np.linalg.inv(mass + dt / 2 * damping + dt**2 / 4 * stiffness)
+            loads = -mass @ np.tile(np.eye(6, 3), (8, 1))
         place, speed = place + dt * speed + dt**2 / 4 * rate, speed + dt / 2 * rate
         rate = inverse @ (loads @ push - damping @ speed - stiffness @ place)
         place, speed = place + dt**2 / 4 * rate, speed + dt / 2 * rate

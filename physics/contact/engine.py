@@ -36,16 +36,12 @@ class Engine:
         loose = [body for body in bodies if body.mover is Mover.CONTACT]
         slabs = {body.name: body.position[2] for body in bodies if body.mover is Mover.CARRIER}
         self.carriers = tuple(dict.fromkeys([GROUND, *carriers, *(body.carrier for body in loose)]))
-        self._carrier_of, self._heights = (
-            np.zeros(self._model.nbody, dtype=np.int64),
-            np.full(self._model.nbody, -np.inf),
-        )
+        self._carrier_of = np.zeros(self._model.nbody, dtype=np.int64)
+        self._heights = np.full(self._model.nbody, -np.inf)
         for body in (body for body in loose if not body.parent):
             index = self._model.body_rootid == self._model.body(body.name).id
-            self._carrier_of[index], self._heights[index] = (
-                self.carriers.index(body.carrier),
-                slabs.get(body.carrier, -np.inf),
-            )
+            self._carrier_of[index] = self.carriers.index(body.carrier)
+            self._heights[index] = slabs.get(body.carrier, -np.inf)
         self._may_fall = bool((self._heights > level).any())
         self._places_before = self._data.xipos.copy()
         self._pushed: Floats = np.zeros((1, 1, 1))

@@ -131,11 +131,9 @@ def _shapes_in(line: str, scale: Floats) -> Iterator[Shape]:
     line, _, repeat = line.partition(" up ")
     kind, name, *words = line.split()
     mirrors = words.pop() if words[-1].isalpha() else ""
-    numbers, material, (count, step) = (
-        np.array(words, dtype=float),
-        MATERIALS[name.replace("-", " ")],
-        (repeat or "1 0").split(),
-    )
+    numbers = np.array(words, dtype=float)
+    material = MATERIALS[name.replace("-", " ")]
+    count, step = (repeat or "1 0").split()
     for x, y, level in product(*((1, -1) if axis in mirrors else (1,) for axis in "xy"), range(int(count))):
         factors, rise = scale * (x, y, 1), np.array([0, 0, level * float(step) * scale[2]])
         if kind == "box":

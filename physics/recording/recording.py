@@ -113,10 +113,8 @@ class Recording:
         """(bodies, 2, 2): a rectangle round each thing and each robot on that floor."""
         robots = [self.world.body(name) for name in self.paths if self.world.stations[name].floor == floor]
         bodies = [body for body in (*self.world.contents.get(floor, ()), *robots) if body.drawn]
-        poses, boxes = (
-            self.poses([body.name for body in bodies], time),
-            np.reshape([own.box for own in bodies], (-1, 2, 3)),
-        )
+        poses = self.poses([body.name for body in bodies], time)
+        boxes = np.reshape([own.box for own in bodies], (-1, 2, 3))
         turns = matrices_of(poses[:, 3:])[:, :2]
         middles = poses[:, :2] + np.einsum("bij,bj->bi", turns, boxes.mean(axis=1))
         reaches = np.einsum("bij,bj->bi", np.abs(turns), np.ptp(boxes, axis=1) / 2)

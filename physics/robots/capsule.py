@@ -102,12 +102,10 @@ def _history(robot: Capsule | VibroImpact, footing: Footing, steps_a_cycle: int,
         duty, gap, stop, restitution = robot.duty, _NO_STOP, 0.0, -1.0
     else:
         rigid = robot.restitution is not None
-        duty, gap, stop, restitution = (
-            -1.0,
-            robot.gap,
-            robot.stop * (not rigid),
-            -1.0 if not rigid else robot.restitution or 0.0,
-        )
+        duty = -1.0
+        gap = robot.gap
+        stop = robot.stop * (not rigid)
+        restitution = -1.0 if not rigid else robot.restitution or 0.0
     lighter = 1 / (1 / robot.mass + 1 / robot.inner_mass)
     rate = math.sqrt((robot.stiffness + stop) / lighter) + robot.damping / lighter + 1e-9
     floor = floor_of(footing, min(robot.period / steps_a_cycle, 60 / steps_a_cycle / rate))

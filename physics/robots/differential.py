@@ -184,21 +184,17 @@ def _drive(
                 grip = friction * weight
                 push, aside = push + grip * fx / mass, aside + grip * fy / mass
                 twist += grip * (lever * fx - offset * fy + spin)
-                wanted, free = (
-                    speed + lever * turn,
-                    rims[wheel] - h * r * (r * grip * fx + weight * rolling) / wheel_inertia,
-                )
+                wanted = speed + lever * turn
+                free = rims[wheel] - h * r * (r * grip * fx + weight * rolling) / wheel_inertia
                 rims[wheel] = wanted + friction_step(free - wanted, 0.0, h * r * torque / wheel_inertia)[0]
                 travels[wheel] += h * rims[wheel]
                 if np.hypot(slip[0], slip[1]) > _SKIDDING:
                     slid, skidded = slid + h / 2 * np.hypot(slip[0], slip[1]), True
             forward, sideways, turning = forward + h * push, sideways + h * aside, turning + h * twist / inertia
             across = sideways - offset * turning
-            x, y, yaw = (
-                x + h * (forward * cos - across * sin),
-                y + h * (forward * sin + across * cos),
-                yaw + h * turning,
-            )
+            x = x + h * (forward * cos - across * sin)
+            y = y + h * (forward * sin + across * cos)
+            yaw = yaw + h * turning
         row = history[sample]
         row[0], row[1], row[STATE], row[SLID], row[OWN], row[OWN + 1] = x, y, skidded, slid, yaw, forward
         row[OWN + 2], row[OWN + 3], row[OWN + 4], row[OWN + 5] = rims[0], rims[1], travels[0], travels[1]

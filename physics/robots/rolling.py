@@ -123,11 +123,9 @@ def _response(body: Roller, r: Vector, force: Vector) -> Vector:
 @helper()
 def _to_cancel(body: Roller, r: Vector, slip: Vector) -> Vector:
     """The force, or the impulse, whose response is −slip. By Cramer's rule."""
-    x, y, z = (
-        _response(body, r, (1.0, 0.0, 0.0)),
-        _response(body, r, (0.0, 1.0, 0.0)),
-        _response(body, r, (0.0, 0.0, 1.0)),
-    )
+    x = _response(body, r, (1.0, 0.0, 0.0))
+    y = _response(body, r, (0.0, 1.0, 0.0))
+    z = _response(body, r, (0.0, 0.0, 1.0))
     scale = -1 / dot(x, cross(y, z))
     return scale * dot(slip, cross(y, z)), scale * dot(slip, cross(z, x)), scale * dot(slip, cross(x, y))
 

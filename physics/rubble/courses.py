@@ -115,10 +115,8 @@ def _from_a_mesh(path: Path, terrain: Terrain) -> Course:
     normals = np.cross(faces[:, 1] - faces[:, 0], faces[:, 2] - faces[:, 0])
     if (normals[:, 2] * (1 + faces[..., 2].mean(axis=1))).sum() < 0:  # it is inside out
         faces, normals = faces[:, ::-1], -normals
-    areas, longest = (
-        np.linalg.norm(normals, axis=1),
-        np.linalg.norm(faces - np.roll(faces, 1, axis=1), axis=2).max(axis=1),
-    )
+    areas = np.linalg.norm(normals, axis=1)
+    longest = np.linalg.norm(faces - np.roll(faces, 1, axis=1), axis=2).max(axis=1)
     solid = areas > 1e-4 * longest + 1e-9
     if not solid.any():
         raise InputError(f"{path.name} has no face of any size; export it again.")

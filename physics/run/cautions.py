@@ -41,10 +41,8 @@ def _on_unfelt_meetings(scenario: Scenario, recording: Recording) -> Iterator[st
     world = recording.world
     for name, station in world.stations.items() if world.contents and not meets_things(scenario) else ():
         path, robot = recording.paths[name], world.body(name)
-        way, things = (
-            swept(robot, np.hstack([path.position + robot.position, path.orientation])),
-            world.contents.get(station.floor, ()),
-        )
+        way = swept(robot, np.hstack([path.position + robot.position, path.orientation]))
+        things = world.contents.get(station.floor, ())
         times = np.linspace(0, path.time[-1], 50)
         for thing in (own for own in things if own.carrier == robot.carrier):
             if any_meet([way], [swept(thing, np.vstack([recording.poses([thing.name], time) for time in times]))]):

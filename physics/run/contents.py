@@ -1,6 +1,5 @@
 """Moves the furniture and the items. Floors do not touch one another, so they run side by side, and each is kept."""
 
-import os
 import threading
 from collections.abc import Mapping, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
@@ -9,6 +8,7 @@ import numpy as np
 
 from physics.building.response import Response
 from physics.building.structure import GROUND
+from physics.children import core_count
 from physics.conflicts import meets_things
 from physics.contact.clock import INDOORS, TICK, tick_count
 from physics.contact.floors import MovingFloor
@@ -33,10 +33,6 @@ KEPT = Kept[Solved](
 _POLL = 0.05  # s
 _KEPT_BY_A_WORKER = 20_000_000  # bytes: about the floors of one run, which its neighbour in a study may share
 _on_one_core = threading.Event()
-
-
-def core_count() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def take_one_core() -> None:

@@ -81,10 +81,8 @@ class _Layout:
         self.stations: dict[str, Station] = {}
         self._heading = 0.0  # rad, of a robot on a mission
         on_the_roof = (body for body in self.interior.bodies if body.group == contents_group(scenario.building.storeys))
-        (x, y), tops = (
-            outline.plan.half_sides,
-            [outline.elevations[-1], *(body.top for body in (*attached, *on_the_roof))],
-        )
+        x, y = outline.plan.half_sides
+        tops = [outline.elevations[-1], *(body.top for body in (*attached, *on_the_roof))]
         self.areas = {
             "building": Area(np.zeros(3), np.array([(-x, -y, 0), (x, y, max(tops))])),
             "yard": Area(np.zeros(3), np.column_stack([outline.around(_YARD), (0, 0)])),

@@ -53,13 +53,11 @@ class Senses:
         """`height` is the robot's. `acoustics` carry the survivor's phone, if there is one."""
         for name in (name for name in names if name not in SENSES):
             raise InputError(f"There is no sense {name}; {suggestion(str(name), SENSES)}")
-        self._stepper, self._height, self._acoustics, self._noise, self._image = (
-            stepper,
-            height,
-            acoustics,
-            noise,
-            image,
-        )
+        self._stepper = stepper
+        self._height = height
+        self._acoustics = acoustics
+        self._noise = noise
+        self._image = image
         self._readers: list[Callable[[], Readings]] = [getattr(self, f"_{name}") for name in dict.fromkeys(names)]
         self._dice = {name: np.random.default_rng([seed, at]) for at, name in enumerate(NOISE)}
         self._floor, seen = stepper.engine.floor_reader(stepper.robot_name), stepper.observe()

@@ -6,15 +6,14 @@ import queue
 import signal
 import threading
 
+from physics.children import private_input, private_output
 from physics.compiling import notices
 from physics.study.batches import Batch, Result, run_beside_others
-from physics.study.processes import private_input
 
 
 def _serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the parent too, which decides
-    questions, answers, batches = private_input(), os.fdopen(os.dup(1), "wb"), queue.SimpleQueue[Batch]()
-    os.dup2(2, 1)  # so that nothing a library prints is taken for an answer
+    questions, answers, batches = private_input(), private_output(), queue.SimpleQueue[Batch]()
 
     def listen() -> None:
         try:

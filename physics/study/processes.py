@@ -1,48 +1,21 @@
-"""Workers on this machine: each is a child process that answers pickled batches until its input ends.
+"""Workers on this machine: each is a child process that answers pickled batches until its input ends."""
 
-`multiprocessing` would run the user's script again in each child, lose all workers when one dies, and leave them
-behind when the parent is killed.
-"""
-
-import os
 import pickle
 import queue
 import subprocess
-import sys
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from pathlib import Path
 from time import monotonic
-from typing import Any, BinaryIO
 
+from physics.children import ONE_THREAD, start_module
 from physics.compiling import give_notice
 from physics.study.batches import Batch, Result, batch_of
 from physics.study.plan import Study
 from physics.study.workers import ThisProcess, WorkerDied, Workers
 
-_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 _MANY_RUNS = 1000  # which repay the start of workers, however quick they are
 _WORKERS_START = 2.0  # s
-
-
-def start_module(name: str, **options: Any) -> "subprocess.Popen[Any]":
-    """A child that imports this very package, whatever folder it starts in."""
-    paths = [str(Path(__file__).parents[2]), *filter(None, [os.environ.get("PYTHONPATH")])]
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(paths)} | options.pop("env", {})
-    options |= {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-    return subprocess.Popen([sys.executable, "-P", "-m", name], env=environment, **options)
-
-
-def private_input() -> BinaryIO:
-    """For such a child: the pipe from its parent, moved away from standard input.
-
-    On Windows, a library that looks at standard input as it loads, such as OpenBLAS, hangs while a thread reads it.
-    """
-    pipe = os.fdopen(os.dup(0), "rb")
-    with Path(os.devnull).open("rb") as nothing:
-        os.dup2(nothing.fileno(), 0)
-    return pipe
 
 
 class Processes(Workers):
@@ -70,7 +43,7 @@ class Processes(Workers):
                 child.kill()
 
     def _start_one(self) -> None:
-        self._children.append(child := start_module("physics.study.child", env=_ONE_THREAD))
+        self._children.append(child := start_module("physics.study.child", env=ONE_THREAD))
         self._idle.put(child)
 
     def _ask(self, batch: Batch) -> list[Result]:

@@ -9,11 +9,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from physics.children import core_count
 from physics.errors import InputError, InputWarning, as_number, as_switch, wrong_kind
 from physics.files import PathLike, as_path, keep_apart, output_path
 from physics.ground.records.record import Record
 from physics.progress import Progress, watcher
-from physics.run.contents import core_count
 from physics.storage import Loadable, by_key, load
 from physics.study.batches import SUMMARY_KEYS, Result
 from physics.study.cluster import Cluster

@@ -13,15 +13,13 @@ from physics.units import Floats
 from physics.world.body import Body
 
 # The groups of bodies that the scenario's own tables make.
-FRAME, DEVICES, SLOPE, RUBBLE, COLUMN, PEOPLE, ROBOTS = (
-    "frame",
-    "devices",
-    "slope",
-    "rubble",
-    "column",
-    "people",
-    "robots",
-)
+FRAME = "frame"
+DEVICES = "devices"
+SLOPE = "slope"
+RUBBLE = "rubble"
+COLUMN = "column"
+PEOPLE = "people"
+ROBOTS = "robots"
 PARTITIONS, FACADE, CONTENTS = "partitions", "facade", "contents"
 COURSE = "course"  # stairs, a stepfield, or a terrain from a file
 RUIN = "ruin"  # the pieces of a building that has fallen

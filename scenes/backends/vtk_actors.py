@@ -22,10 +22,8 @@ class NodeActors:
     def __init__(self, node: Node) -> None:
         self.node = node
         self._solid, self._clear = ShadedActor(_OF_A_SURFACE), ShadedActor(_OF_A_SURFACE)
-        self.lines, self.depths = (
-            _lines(Order.OUTLINE if node.order is Order.TRUE else node.order),
-            ShadedActor(("ride",)),
-        )
+        self.lines = _lines(Order.OUTLINE if node.order is Order.TRUE else node.order)
+        self.depths = ShadedActor(("ride",))
         self.drawn = (self._solid, self._clear, self.lines)
         self._all = (*self.drawn, self.depths)
         self.depths.mapper.ScalarVisibilityOff()

@@ -97,7 +97,7 @@ class ForceMarks(Builder):
         loads = loads + (1 - pose.perspective) * loads[[1, 0, 3, 2]]
         if pose.perspective:  # the far wheels' arrows would show through the robot
             loads[1::2] *= 1 - pose.perspective if viewing.camera_at(1) != "top" and not signals["tilt_y"] else 1
-        places = np.pad(WHEELS * (robot.wheelbase, robot.track), ((0, 0), (0, 1))) @ own.turn.T
+        places = WHEELS * (robot.wheelbase, robot.track) @ own.turn.T[:2]
         arrow, size = self._loads.mesh.points[: len(self._loads.mesh.points) // len(WHEELS)], viewing.run.rover.size
         length = (0.5 + 0.4 * pose.perspective) * size
         arrows = [_stretched(arrow, 2, length * load, 0.07 * size) @ own.surface.T for load in loads]

@@ -47,10 +47,8 @@ class Ghost(Builder):
 
     def show(self, pose: Pose) -> None:
         """`pose` is of the run in front; the ghost has its own, at the same time."""
-        own, forward = (
-            self.viewing.pose(pose.instant.time, pose.perspective),
-            np.array([0, -8 * (1 - pose.perspective) ** 8, 0]),
-        )
+        own = self.viewing.pose(pose.instant.time, pose.perspective)
+        forward = np.array([0, -8 * (1 - pose.perspective) ** 8, 0])
         if own.broken:
             return self.hide()
         self._frame.bend(own.carrier_matrices)

@@ -50,10 +50,8 @@ class KnowledgeMarks(Builder):
     def show(self, pose: Pose) -> None:
         known, layers, theme = pose.known, self.viewing.view.layers, self.viewing.theme
         assert known
-        rays, way = (
-            [ray for ray in known.rays if ray.age < _SHOWN_RAYS and _is_fresh(ray.bearing, known)],
-            known.way_ahead,
-        )
+        rays = [ray for ray in known.rays if ray.age < _SHOWN_RAYS and _is_fresh(ray.bearing, known)]
+        way = known.way_ahead
         if self._is_new(self._wedges, [(ray.bearing, ray.length) for ray in rays]):
             opacities = (
                 np.repeat([(0.16, 1) if ray.age else (0.4, 1) for ray in rays], (3, 2), axis=1) if rays else None

@@ -108,10 +108,8 @@ class Column(_Pieces):
         self.marks.show(pose.perspective, pose.ground + self.middle)
 
     def labels(self, pose: Pose) -> list[Label]:
-        fronts, reach = (
-            self.viewing.run.recording.signal("column.front"),
-            self.viewing.world.areas["rubble"].bounds[1, 0],
-        )
+        fronts = self.viewing.run.recording.signal("column.front")
+        reach = self.viewing.world.areas["rubble"].bounds[1, 0]
         front = float(fronts.at(pose.instant.time))
         text, widest = (f"runout {words.length(max(way, 0), reach)}" for way in (front - fronts.values[0], front))
         anchor = self.middle + np.array([-front, 0, 0.14 * reach])

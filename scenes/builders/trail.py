@@ -24,7 +24,7 @@ _GRID_LINES = 40  # to each side
 
 def _within(points: Floats, edges: Floats) -> Floats:
     """A trail ends where the floor or the slope does."""
-    return points.clip(*np.pad(edges, ((0, 0), (0, 1))))
+    return points.clip((*edges[0], 0), (*edges[1], 0))
 
 
 class Trail(Builder):

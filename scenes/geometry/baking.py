@@ -50,10 +50,8 @@ def baked(
     low = bounds[0] - _FEATHER * cell * np.array([1, 1, 0])
     shape = np.ceil(size / cell).astype(int) + _FEATHER * np.array([2, 2, 1])
     solid = _touched((np.concatenate([np.zeros((0, 3, 3)), *surfaces]) - low) / cell, shape)
-    light, outer = (
-        _into_solids(_swept(solid), solid),
-        _resampled(around, low, cell, shape) if around else _open_air(len(solid)),
-    )
+    light = _into_solids(_swept(solid), solid)
+    outer = _resampled(around, low, cell, shape) if around else _open_air(len(solid))
     z, y, x = np.ix_(*(np.arange(count)[::-1] / _FEATHER for count in solid.shape))
     inside = np.minimum(np.minimum(z, 1), np.minimum(np.minimum(y, y[:, ::-1]), np.minimum(x, x[..., ::-1])))
     # It has not seen the neighbours, and would show as a bright patch on the ground.

@@ -15,6 +15,8 @@ from scenes.geometry.mesh import EMPTY, Indices, Mesh
 from scenes.geometry.veil import Veil
 from scenes.theme import Colour
 
+_UNTURNED = np.eye(3)
+
 
 class Order(IntEnum):
     """From the front to the back. What lies flat on the ground is stacked in layers, so that it never flickers."""
@@ -129,8 +131,9 @@ class Node:
         """`stretch` along y is unseen from the side, and keeps a tiny thing's far outlines behind its near faces."""
         self.visible = bool(visible and opacity > 0) and len(self.rest_points) > 0
         self.perspective, self.colours, self.opacity = perspective, colours, opacity
-        self.matrix[:3, :3], self.matrix[:3, 3] = np.eye(3) if turn is None else turn, position
-        self.matrix[1, :3] *= stretch
+        self.matrix[:3, :3], self.matrix[:3, 3] = _UNTURNED if turn is None else turn, position
+        if stretch != 1:
+            self.matrix[1, :3] *= stretch
 
     def hide(self) -> None:
         self.visible = False

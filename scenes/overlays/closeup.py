@@ -89,10 +89,8 @@ def _gauge(viewing: Viewing, robot: RobotPose, width: int, em: int, small: int) 
     draw.rectangle((left, top, at_limit, bottom), hex_of(mix(theme.paper, theme.limit, 0.28)))
     draw.rectangle((left, top, at_demand, bottom), theme.roof)
     draw.rectangle((at_limit - em / 14, top - 0.2 * em, at_limit + em / 14, bottom + 0.2 * em), theme.limit)
-    value, text = (
-        f"{gauge.name} {gauge.form.format(gauge.value)}",
-        f"{gauge.limit_name} {gauge.form.format(gauge.limit)}",
-    )
+    value = f"{gauge.name} {gauge.form.format(gauge.value)}"
+    text = f"{gauge.limit_name} {gauge.form.format(gauge.limit)}"
     if gauge.remark and width_of(f"{value}, {gauge.remark}  {gauge.form.format(gauge.limit)}", small) <= right - left:
         value += f", {gauge.remark}"
     elif gauge.remark:

@@ -134,10 +134,8 @@ class Picker:
         lid = np.array([[-_FARTHEST] * 3, [_FARTHEST, _FARTHEST, _FARTHEST if cut is None else cut + pose.ground[2]]])
         under_the_lid = through_boxes(ray.origin, ray.way, lid)
         ground = _on_the_ground(ray, viewing, pose)
-        near, far = (
-            max(float(under_the_lid[0]), 0.0),
-            min(float(under_the_lid[1]), ground.distance if ground else np.inf),
-        )
+        near = max(float(under_the_lid[0]), 0.0)
+        far = min(float(under_the_lid[1]), ground.distance if ground else np.inf)
         robots = [hit for hit in self._on_robots(ray, viewing, pose, near, far) if hit.thing != ignoring]
         best = min(robots, key=lambda hit: hit.distance, default=None)
         is_cut_to_it = best and viewing.subject.cuts_rubble and pose.perspective < 0.5

@@ -32,13 +32,11 @@ def transmissibility(ratio: Any, damping: float) -> Any:
 
 
 class GeneratorExhibit(Exhibit):
-    title, measure, map_key, pace, seen_from = (
-        "Generator",
-        "peak_mount_travel_m",
-        "generator.mount_frequency",
-        0.05,
-        (20, 12),
-    )
+    title = "Generator"
+    measure = "peak_mount_travel_m"
+    map_key = "generator.mount_frequency"
+    pace = 0.05
+    seen_from = (20, 12)
     heart = (-0.5, -0.55, 0.05), (0.5, -0.2, 1.05)
     failed = "struck"
     unit: Generator

@@ -10,7 +10,7 @@ from scenes.charts.chart import Chart
 from scenes.charts.painter import Painter
 from scenes.charts.panel import Panel
 from scenes.reel.samples import Sampler
-from scenes.reel.store import Store
+from scenes.reel.store import Key, Store
 from scenes.reel.tracks import Recorder, Sample, Samples
 from scenes.text.lettering import Rectangle
 from scenes.theme import LIGHT, hex_of
@@ -82,7 +82,7 @@ def _rounded(box: Rectangle | None) -> tuple[float, ...] | None:
     return box and tuple(round(float(side), 1) for side in box)
 
 
-def graphs_of(charts: Sequence[Chart], times: Floats, store: Store, sampler: Sampler, recorder: Recorder) -> list[int]:
+def graphs_of(charts: Sequence[Chart], times: Floats, store: Store, sampler: Sampler, recorder: Recorder) -> list[Key]:
     panels = [Panel(chart, (0, 0, *SIZE), _EM) for chart in charts]
 
     def cursor(panel: Panel, frame: int) -> Sample:

@@ -14,7 +14,7 @@ from scenes.cameras.framing import envelope
 from scenes.charts.chart import Chart, Scale
 from scenes.reel.graphs import graphs_of
 from scenes.reel.samples import Sampler
-from scenes.reel.store import Store
+from scenes.reel.store import Key, Store
 from scenes.reel.takes import Takes, exaggerations, step_for
 from scenes.reel.tracks import Recorder
 from scenes.reel.viewpoints import viewpoints_of
@@ -27,6 +27,7 @@ from scenes.viewing import viewed
 
 RATE, _LEAST_RATE = 30, 15  # frames to a second of playing
 _FRAMES_AT_FULL_RATE = 1800
+_FEW_RUNS = 4  # past which it has fewer viewpoints
 
 
 def frame_count(seconds: float) -> int:
@@ -35,18 +36,18 @@ def frame_count(seconds: float) -> int:
 
 
 class Reel:
-    def __init__(self, runs: Sequence[Trajectory], view: View, stretch: tuple[float, float], few: bool) -> None:
-        """`stretch` is in seconds, and ends sooner for a shorter run. With `few`, it has fewer viewpoints."""
+    def __init__(self, runs: Sequence[Trajectory], view: View, stretch: tuple[float, float]) -> None:
+        """`stretch` is in seconds, and ends sooner for a shorter run."""
         self.store, self._runs, self._stretch = Store(), runs, stretch
         self._view = view.model_copy(update={"theme": "light"})
         self._viewing = viewed(runs[0], self._view, tuple(runs[1:]))
-        self.viewpoints = viewpoints_of(self._viewing, few)
+        self.viewpoints = viewpoints_of(self._viewing, few=len(runs) > _FEW_RUNS)
         self._subjects = np.unique(np.vstack([envelope(replace(self._viewing, run=run)) for run in runs]), axis=0)
         self._sampler, self._builders = Sampler(self.store), {theme: SceneBuilder() for theme in THEMES}
         self._scales = _shared_scales([charts_of(run, view.graphs) for run in runs]) if len(runs) > 2 else {}
 
-    def record(self, run: Trajectory, beside: Trajectory | None = None) -> int:
-        """The store's number for it. The graphs show the run `beside` it as a ghost."""
+    def record(self, run: Trajectory, beside: Trajectory | None = None) -> Key:
+        """The store's key for it. The graphs show the run `beside` it as a ghost."""
         peers = tuple(other for other in self._runs if other is not run)
         viewing, times = replace(self._viewing, run=run, peers=peers), self._times(run)
         store, sampler, recorder = self.store, self._sampler, Recorder(self.store, len(times), step_for(viewing))

@@ -14,7 +14,7 @@ from scenes.geometry.finish import finish_of
 from scenes.geometry.graph import Node, Order, Rule, Setting
 from scenes.geometry.shot import Shot
 from scenes.geometry.veil import FADE, Veil
-from scenes.reel.store import Store
+from scenes.reel.store import Key, Store
 from scenes.reel.tracks import Sample
 from scenes.text.labels import Label
 from scenes.theme import Theme, hex_of
@@ -33,15 +33,16 @@ def colour_names(theme: Theme) -> dict[str, str]:
 class Sampler:
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._known: dict[Hashable, tuple[object, int]] = {}
+        self._known: dict[Hashable, tuple[object, Key]] = {}
+        self._latest_light: tuple[SoftLight, ...] = ()
 
     def forget(self, but_for: Sequence[Node]) -> None:
         """Between runs, or it would hold on to all of them."""
-        meshes = {id(node.mesh) for node in but_for}
-        self._known = {key: own for key, own in self._known.items() if id(own[0]) in meshes}
+        kept = {id(self._latest_light), *(id(node.mesh) for node in but_for)}
+        self._known = {key: own for key, own in self._known.items() if id(own[0]) in kept}
 
-    def once(self, key: Hashable, make: Callable[[], Any], owner: object = None) -> int:
-        """The store's number for what `make` gives. A key may hold the `id` of its `owner`, which is kept alive."""
+    def once(self, key: Hashable, make: Callable[[], Any], owner: object = None) -> Key:
+        """The store's key for what `make` gives. A key may hold the `id` of its `owner`, which is kept alive."""
         if key not in self._known:
             self._known[key] = owner, self._store.keep(make())
         return self._known[key][1]
@@ -66,7 +67,7 @@ class Sampler:
             numbers["shifts"] = node.rest_points - node.mesh.points
         return Sample(self._rule(rule), numbers)
 
-    def _rule(self, rule: Rule | None) -> int:
+    def _rule(self, rule: Rule | None) -> Key:
         if rule is None:
             return self.once("no rule", dict)
 
@@ -150,7 +151,7 @@ class Sampler:
         }
         return Sample(self.once(tuple(fixed.items()), lambda: fixed), numbers)
 
-    def _veil(self, veil: Veil) -> int:
+    def _veil(self, veil: Veil) -> Key:
         def described() -> dict[str, object]:
             times = self._store.table(veil.first_seen.clip(max=_NEVER).T.reshape(-1, len(veil.first_seen)), 2**-4)
             grid = {"size": veil.first_seen.shape[1:], "bounds": veil.bounds.ravel(), "levels": veil.levels}
@@ -159,13 +160,15 @@ class Sampler:
         whole = veil.first_seen.base
         return self.once(("veil", id(whole), veil.levels.tobytes()), described, whole)
 
-    def soft_light(self, grids: tuple[SoftLight, ...]) -> int:
+    def soft_light(self, grids: tuple[SoftLight, ...]) -> Key:
         def described() -> dict[str, object]:
             cells, uniforms = stacked(grids)
             table = self._store.table(cells.reshape(-1, 4), _SHADES_OF_LIGHT)
             return {"size": cells.shape[2::-1], "cells": table, "uniforms": uniforms, "ruin": len(grids) > 2}
 
-        return self.once(tuple(map(id, grids)), described, grids)
+        if [*map(id, grids)] != [*map(id, self._latest_light)]:
+            self._latest_light = grids
+        return self.once(tuple(map(id, grids)), described, self._latest_light)
 
     def shot(self, shot: Shot) -> Sample:
         aim, *rest = vars(shot).values()

@@ -1,4 +1,4 @@
-"""Where a reel's texts and tables are kept: each once, by number, and compressed as they come.
+"""Where a reel's texts and tables are kept: each once, under a key that follows from its content.
 
 A table is eight 32-bit numbers (rows, columns, distinct columns, the order of its differences, the exponent of its
 step, and the bytes to a number in each of three lists) and then those lists: its first row, which distinct column each
@@ -8,54 +8,48 @@ column follows, and the distinct columns' differences. Each list lies in byte pl
 import hashlib
 import json
 import math
-import zlib
+from typing import NamedTuple, NewType
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-_GZIP = 31
 _LARGEST = 2**27  # steps, so that differences of the third order still fit 32 bits
 
 Integers = NDArray[np.int64]
+Key = NewType("Key", str)
 
 
-class _Stream:
-    def __init__(self) -> None:
-        self._numbers: dict[bytes, int] = {}
-        self._packer, self.packed = zlib.compressobj(7, wbits=_GZIP, memLevel=9), bytearray()
-
-    def add(self, entry: bytes) -> int:
-        key = hashlib.sha1(entry, usedforsecurity=False).digest()
-        if key not in self._numbers:
-            self._numbers[key] = len(self._numbers)
-            self.packed += self._packer.compress(entry)
-        return self._numbers[key]
-
-    def finished(self) -> bytes:
-        return bytes(self.packed) + self._packer.flush()
+class Entry(NamedTuple):
+    key: Key
+    is_table: bool
+    content: bytes
 
 
 class Store:
     def __init__(self) -> None:
-        self._texts, self._tables = _Stream(), _Stream()
+        self._known: set[Key] = set()
+        self._fresh: list[Entry] = []
 
-    def keep(self, thing: object) -> int:
-        """Anything that JSON holds."""
+    def keep(self, thing: object) -> Key:
+        """Anything that JSON holds, other keys included."""
         text = json.dumps(thing, separators=(",", ":"), allow_nan=False, default=lambda array: array.tolist())
-        return self._texts.add(f"{text}\n".encode())
+        return self._add(False, text.encode())
 
-    def table(self, rows: ArrayLike, step: float = 1.0) -> int:
+    def table(self, rows: ArrayLike, step: float = 1.0) -> Key:
         """Each value is kept to within `step`, and whole numbers exactly. Neighbouring rows should be alike."""
-        return self._tables.add(_packed(np.asarray(rows, dtype=float), step))
+        return self._add(True, _packed(np.asarray(rows, dtype=float), step))
 
-    @property
-    def size(self) -> int:
-        """In bytes so far."""
-        return len(self._texts.packed) + len(self._tables.packed)
+    def hand_over(self) -> list[Entry]:
+        """What is new since the last time. Each comes after those that it names."""
+        fresh, self._fresh = self._fresh, []
+        return fresh
 
-    def finished(self) -> tuple[bytes, bytes]:
-        """The texts, a line each, and the tables; both in gzip."""
-        return self._texts.finished(), self._tables.finished()
+    def _add(self, is_table: bool, content: bytes) -> Key:
+        key = Key(hashlib.sha1(content, usedforsecurity=False).hexdigest())
+        if key not in self._known:
+            self._known.add(key)
+            self._fresh.append(Entry(key, is_table, content))
+        return key
 
 
 def _packed(values: NDArray[np.float64], step: float) -> bytes:

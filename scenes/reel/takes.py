@@ -15,7 +15,7 @@ from scenes.cameras.framing import Schedule, Viewfinder
 from scenes.cameras.named import near_robot, own_shot
 from scenes.overlays.closeup import has_a_closeup
 from scenes.reel.samples import Sampler
-from scenes.reel.store import Store
+from scenes.reel.store import Key, Store
 from scenes.reel.tracks import Recorder, Sample, Samples
 from scenes.reel.viewpoints import Viewpoint
 from scenes.view import INSIDE
@@ -52,7 +52,7 @@ class Takes:
         self._times, self._subjects = times, subjects
         self._poses: dict[tuple[float, bool, int], Pose] = {}
 
-    def from_(self, viewpoint: Viewpoint, viewing: Viewing) -> int:
+    def from_(self, viewpoint: Viewpoint, viewing: Viewing) -> Key:
         view, takes = viewpoint.applied_to(viewing.view), dict[str, object]()
         own = replace(viewing, view=view.model_copy(update={"theme": "light"}))
         for theme in self._builders:
@@ -85,18 +85,16 @@ class Takes:
         schedule = Schedule(float(self._times[0]), float(self._times[-1]), viewing.view.speed)
         return Viewfinder(viewing, self._subjects, aspect, _MARGINS, None, schedule)
 
-    def _soft_light(self, viewing: Viewing) -> int:
+    def _soft_light(self, viewing: Viewing) -> Key:
         builder = self._builders["light"]
         return self._sampler.soft_light(builder.setting(self._pose(viewing, True, len(self._times) - 1)).soft_light)
 
-    def _take(self, viewing: Viewing, deep: bool) -> int:
+    def _take(self, viewing: Viewing, deep: bool) -> Key:
         builder, sampler, record = self._builders[viewing.theme.name], self._sampler, self._recorder.record
         builder.load(viewing)
-        pose_at, finder, closeup = (
-            partial(self._pose, viewing, deep),
-            self._finder(viewing, WIDE),
-            has_a_closeup(viewing, deep),
-        )
+        pose_at = partial(self._pose, viewing, deep)
+        finder = self._finder(viewing, WIDE)
+        closeup = has_a_closeup(viewing, deep)
 
         def of_a_builder(name: str, frame: int) -> Samples:
             builder.show_only((name,), pose := pose_at(frame))
@@ -133,7 +131,7 @@ class Takes:
             take |= record((sample.__name__, deep), sample)  # type: ignore[arg-type]
         return self._store.keep(take)
 
-    def _legend(self, builder: SceneBuilder) -> int | None:
+    def _legend(self, builder: SceneBuilder) -> Key | None:
         """A line-up's changes with every frame, and its graph tells the same."""
         legend = None if "line-up" in builder.builders else builder.legend(_LEGEND_TEXT)
         if legend is None:

@@ -8,7 +8,7 @@ from itertools import groupby
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from scenes.reel.store import Store
+from scenes.reel.store import Key, Store
 
 _PROBES = 12
 _STEPS = {"colours": 2**-8, "pixels": 2**-2, "rough": 2**-8}  # by the numbers' name; others have the reel's own
@@ -16,7 +16,7 @@ _STEPS = {"colours": 2**-8, "pixels": 2**-2, "rough": 2**-8}  # by the numbers' 
 
 @dataclass(slots=True)
 class Sample:
-    design: int  # the store's number for whatever seldom changes
+    design: Key  # the store's key for whatever seldom changes
     numbers: Mapping[str, ArrayLike] = field(default_factory=dict)
     words: tuple[str, ...] = ()
 
@@ -50,7 +50,7 @@ class _Track:
             digest.update(repr(frame and frame[::2]).encode() + b"".join(frame[1] if frame else ()))
         return digest.digest()
 
-    def kept(self, store: Store, step: float, frames: int) -> int | None:
+    def kept(self, store: Store, step: float, frames: int) -> Key | None:
         """A steady one lasts for all those frames."""
         spans, first, steady = [], 0, self.is_steady
         for key, group in groupby(self._frames[:1] if steady else self._frames, lambda frame: frame and frame[0]):
@@ -81,11 +81,11 @@ class Recorder:
         # Unevenly, or they might fall in step with the shaking.
         shares = np.sort(np.append(np.arange(_PROBES - 1) * 0.618034 % 1, 1))
         self._probes: list[int] = np.rint(shares * (frames - 1)).astype(int).tolist()
-        self._kept: dict[Hashable, int | None] = {}
+        self._kept: dict[Hashable, Key | None] = {}
         self._steady: dict[Hashable, bool] = {}
 
-    def record(self, subject: Hashable, sample: Callable[[int], Samples]) -> dict[Hashable, int | None]:
-        """Each track's number in the store. `sample` is given a frame. Only those of one `subject` are compared."""
+    def record(self, subject: Hashable, sample: Callable[[int], Samples]) -> dict[Hashable, Key | None]:
+        """Each track's key in the store. `sample` is given a frame. Only those of one `subject` are compared."""
         probed = _tracks(sample, self._probes)
         keys = {name: (subject, name, track.fingerprint) for name, track in probed.items()}
         for name, track in probed.items():

@@ -10,7 +10,7 @@ from matplotlib.textpath import TextToPath
 
 from physics.units import Floats
 from scenes.reel.samples import Sampler, colour_names
-from scenes.reel.store import Store
+from scenes.reel.store import Key, Store
 from scenes.reel.tracks import Recorder, Sample, Samples
 from scenes.subjects.readout import Readout
 from scenes.subjects.science import science_of
@@ -21,7 +21,7 @@ from scenes.viewing import Viewing
 _COMMANDS = {Path.MOVETO: "M", Path.LINETO: "L", Path.CURVE3: "Q", Path.CURVE4: "C", Path.CLOSEPOLY: "Z"}
 
 
-def readings_of(viewing: Viewing, times: Floats, sampler: Sampler, recorder: Recorder) -> dict[str, int | None]:
+def readings_of(viewing: Viewing, times: Floats, sampler: Sampler, recorder: Recorder) -> dict[str, Key | None]:
     """The tracks of the readout, and of the gauge under the close-up."""
     run, theme, readout, names = viewing.run, viewing.theme, Readout(viewing.run), colour_names(viewing.theme)
 
@@ -48,7 +48,7 @@ def readings_of(viewing: Viewing, times: Floats, sampler: Sampler, recorder: Rec
     return {name: tracks[name] for name in ("readout", "gauge")}
 
 
-def science(viewing: Viewing, store: Store) -> list[int]:
+def science(viewing: Viewing, store: Store) -> list[Key]:
     return [store.keep(_block(block, store)) for block in science_of(viewing.run)]
 
 

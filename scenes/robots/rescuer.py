@@ -84,10 +84,8 @@ def _way_to_go(run: Trajectory) -> Chart:
 
 
 def _routes(run: Trajectory) -> Chart:
-    start, routes = (
-        run.robots[0].station.home,
-        [event.value for event in run.recording.events_of(run.robots[0].name, ROUTE)],
-    )
+    start = run.robots[0].station.home
+    routes = [event.value for event in run.recording.events_of(run.robots[0].name, ROUTE)]
     planned = [
         Curve(
             "roof",

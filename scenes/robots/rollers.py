@@ -238,10 +238,8 @@ def _lean(run: Trajectory) -> Chart:
 def _critical_speed(run: Trajectory) -> Chart:
     robot = run.scenario.robot
     assert isinstance(robot, Disk)
-    critical, nudged = (
-        np.sqrt(GRAVITY * robot.radius / 3),
-        robot.model_copy(update={"speed": 0.0, "lean": 1.0, "turn": 0.0}),
-    )
+    critical = np.sqrt(GRAVITY * robot.radius / 3)
+    nudged = robot.model_copy(update={"speed": 0.0, "lean": 1.0, "turn": 0.0})
     speeds, leans = swept(widest_lean, nudged, "speed", 0.0, float(np.ceil(20 * critical) / 10), 25)
     own = min(abs(robot.speed), speeds[-1])
     marks: tuple[Mark, ...] = (

@@ -21,6 +21,8 @@ from scenes.text import words
 from scenes.text.prose import Block, Equation, Heading
 from scenes.theme import Theme
 
+_CORNERS = np.array([(x, y, z) for z in (0, 1) for x, y in WHEELS])
+
 
 class RoverPresenter(Presenter):
     graphs: ClassVar[tuple[str, ...]] = ("drift", "resonance", "grip", "slope")
@@ -58,7 +60,7 @@ class RoverPresenter(Presenter):
 
     def corners(self) -> Floats | None:
         robot = self.robot
-        return np.array([(x * robot.wheelbase, y * robot.track, z) for z in (0, robot.mast_foot) for x, y in WHEELS])
+        return _CORNERS * (robot.wheelbase, robot.track, robot.mast_foot)
 
     def eye(self, signals: Signals) -> tuple[tuple[float, float, float], float]:
         place = 0.4 * self.robot.wheelbase + signals["mast_x"], signals["mast_y"], 0.95 * self.robot.height

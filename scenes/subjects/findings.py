@@ -81,10 +81,8 @@ def _of_the_contents(run: Trajectory) -> Rows:
 
 
 def _of_the_damage(run: Trajectory) -> Rows:
-    rows, storeys = (
-        {},
-        [own for own in run.summary.damage if own["storey"] not in (run.summary.collapsed_storeys or ())],
-    )
+    rows = {}
+    storeys = [own for own in run.summary.damage if own["storey"] not in (run.summary.collapsed_storeys or ())]
     for kind, fragility in FRAGILITIES.items():
         reached = {
             word: [own["storey"] for own in storeys if own[kind] == state]

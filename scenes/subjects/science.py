@@ -23,13 +23,11 @@ from scenes.text.prose import Block, Equation, Heading
 def science_of(run: Trajectory) -> list[Block]:
     """It opens with what the camera looks at."""
     presenter = lead_presenter(run.scenario)
-    building, robot = (
-        [
-            *([*_building(run), *science_of_twist(run), *_additions(run)] if run.response.is_modelled else _GIVEN),
-            *_shaking(run),
-        ],
-        [*presenter.science(run), *hearing_science(run)] if presenter else [],
-    )
+    building = [
+        *([*_building(run), *science_of_twist(run), *_additions(run)] if run.response.is_modelled else _GIVEN),
+        *_shaking(run),
+    ]
+    robot = [*presenter.science(run), *hearing_science(run)] if presenter else []
     both = robot + building if presenter and presenter.camera == "follow" else building + robot
     plant = (block for own in exhibits_of(run).values() for block in own.science())
     return [*_column(run), *plant, *science_of_the_fall(run), *contents_science(run), *both, *_SIMPLIFICATIONS]

@@ -120,7 +120,7 @@ class Viewing:
             max(*tops, *(own.station.home[2] + own.robot.height for own in self.run.robots if own.station.floor))
         )
 
-    @property
+    @cached_property
     def scale(self) -> float:
         """A length by which to size the surroundings; it moves in steps, so that they are seldom rebuilt."""
         return 12.0 * 1.5 ** max(0, math.ceil(math.log(self.outline.elevations[-1] / 12, 1.5)))

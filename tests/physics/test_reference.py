@@ -33,10 +33,8 @@ def test_a_parked_block_slips_as_newmarks_does(row):
     friction_angle, to_yield = np.radians(50), np.arctan(row["yield_g"])
     robot = {"place": "slope", "friction": np.tan(friction_angle), "rocking": False}
     for direction, expected in zip((0, 180), row["exact_cm"], strict=True):
-        ground, rubble = (
-            {"pga": row["pga_g"], "direction": direction},
-            {"slope": np.degrees(friction_angle - to_yield), "length": 10},
-        )
+        ground = {"pga": row["pga_g"], "direction": direction}
+        rubble = {"slope": np.degrees(friction_angle - to_yield), "length": 10}
         summary = physics.simulate(
             physics.load(RECORDS / row["record"], {"ground": ground, "robot": robot, "rubble": rubble})
         ).summary

@@ -13,7 +13,7 @@ from scenes.backends.shading import source
 from scenes.cameras.named import ELEVATIONS
 from scenes.geometry.graph import Order
 from scenes.reel.graphs import SIZE
-from scenes.reel.store import Store
+from scenes.reel.spool import Spool
 from scenes.text.words import DISCLAIMER
 from scenes.theme import THEMES, Theme
 from scenes.view import ZOOMS
@@ -49,7 +49,7 @@ def _script() -> str:
     return "".join(re.sub(r"(?m)^export ", "", _IMPORT.sub("", texts[name])) for name in order)
 
 
-def document(title: str, description: str, described: dict[str, object], store: Store, home: str = "") -> str:
+def document(title: str, description: str, described: dict[str, object], spool: Spool, home: str = "") -> str:
     """`described` is the player's `Page`, but for what all pages share. `home` is the address of a site's index."""
     shared = {
         "themes": {name: asdict(theme) for name, theme in THEMES.items()},
@@ -59,7 +59,7 @@ def document(title: str, description: str, described: dict[str, object], store: 
         | {own: player_file(own) for own in ("line.vert", "line.frag")},
         "graphSize": SIZE,
     }
-    texts, tables = (base64.b64encode(own).decode() for own in store.finished())
+    texts, tables = (base64.b64encode(own).decode() for own in spool.finished())
     return Template(player_file("page.html")).substitute(
         title=html.escape(title),
         description=html.escape(description),

@@ -1,6 +1,7 @@
 """From a plan to its page: the runs are simulated, recorded on one reel, and put into the document."""
 
 import warnings
+from contextlib import closing
 from pathlib import Path
 
 from physics.errors import InputError, InputWarning
@@ -10,15 +11,15 @@ from physics.run.falling import for_pictures
 from physics.run.simulate import simulate
 from physics.run.trajectory import Trajectory
 from physics.scenario import Scenario
-from scenes.reel.reel import Reel
+from scenes.reel.spool import Spool
 from scenes.view import Pan
 from viz.lessons import Lesson
+from viz.web.crew import Shoot, recorded
 from viz.web.document import document
 from viz.web.plan import MOST_MB, PagePlan, too_large
 from viz.web.sliders import sliders_of
 
 PAGE_EXTENSIONS = (".html", ".htm")
-_FEW_RUNS = 4  # past which a page has fewer cameras
 _AS_TEXT = 4 / 3 / 1e6  # MB in the page, for each byte of the reel
 
 
@@ -41,18 +42,18 @@ def page_of(plan: PagePlan, progress: Progress = unwatched, home: str = "") -> s
             else []
         )
         _check(made, runs, plan.stretch)
-        reel, kept, sizes = Reel(made, plan.view, plan.stretch, few=len(made) > _FEW_RUNS), list[int | str](), []
-        for number, run in enumerate(runs):
-            if isinstance(run, str):
-                kept.append(run)
-            else:
-                kept.append(reel.record(run, _beside(plan, runs, number)))
-                sizes.append(reel.store.size * _AS_TEXT)
+        ghosts = [_beside(plan, runs, number) for number, run in enumerate(runs) if not isinstance(run, str)]
+        shoot, spool, numbers, sizes = Shoot(made, ghosts, plan.view, plan.stretch), Spool(), [], []
+        with closing(recorded(shoot, reel := shoot.reel())) as footage:
+            for key, entries in footage:
+                spool.wind(entries)
+                numbers.append(spool.numbers[key])
+                sizes.append(spool.size * _AS_TEXT)
                 _check_size(sizes, len(made))
-            progress(done := done + 4, total)
+                progress(done := done + 4, total)
     lesson, view = plan.lesson, plan.view
     described: dict[str, object] = {
-        "runs": kept,
+        "runs": [run if isinstance(run, str) else numbers.pop(0) for run in runs],
         "shown": shown,
         "sliders": sliders_of(plan.study, runs, shown[0]) if plan.study else [],
         "lesson": lesson and _told(lesson, *made),
@@ -63,7 +64,7 @@ def page_of(plan: PagePlan, progress: Progress = unwatched, home: str = "") -> s
         "theme": "dark" if view.theme == "dark" else None,
     }
     title, description = plan.heading
-    text = document(title or made[0].title, description, described, reel.store, home)
+    text = document(title or made[0].title, description, described, spool, home)
     progress(total, total)
     return text
 

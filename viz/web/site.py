@@ -69,10 +69,8 @@ def _entry(
     versus: str | None = None,
     view: str | None = None,
 ) -> _Entry:
-    plan, lesson = (
-        plan_page(scenario, changes=changes, vary=vary or {}, versus=versus and load(versus), view=view),
-        lesson_at(scenario),
-    )
+    plan = plan_page(scenario, changes=changes, vary=vary or {}, versus=versus and load(versus), view=view)
+    lesson = lesson_at(scenario)
     stem = re.sub(r"[^a-z0-9]+", "-", Path(name or scenario).stem.lower()).strip("-") or "page"
     preset = str(read_toml(lesson, FORMAT).get("scenario", DEFAULT_PRESET)) if lesson else scenario
     group = "Predict, then see" if lesson else "Find out for yourself" if vary else "Watch and explore"

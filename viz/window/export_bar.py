@@ -12,7 +12,7 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from physics.study.processes import start_module
+from physics.children import start_module
 from viz.jobs import Job
 from viz.window.widgets import Line, button, row
 

@@ -3,6 +3,7 @@
 from contextlib import ExitStack, suppress
 from functools import cache
 
+from physics.children import start_module
 from physics.compiling import NOTICE, is_compiling
 from physics.precompiling import compile_the_spectrum
 from physics.progress import Progress, watching
@@ -10,7 +11,6 @@ from physics.run.driving import rewindable
 from physics.run.simulate import simulate_quietly
 from physics.run.trajectory import Trajectory
 from physics.scenario import Scenario
-from physics.study.processes import start_module
 
 
 def first_run(scenario: Scenario, progress: Progress) -> Trajectory:

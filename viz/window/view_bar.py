@@ -65,10 +65,8 @@ class ViewBar(QWidget):
         self.drive = button("", steering.toggle, help="From this moment on. W and S drive, A and D turn.")
         self.plan = button("Let it plan", steering.hand_back, help="The planner takes over from here (L)")
         self.forget = button("Forget my drive", lambda: session.change({"mission.inputs": None, "mission.end": None}))
-        self.progress, self.cancel = (
-            QProgressBar(textVisible=False),
-            button("Cancel", session.cancel, name="Cancel the run"),
-        )
+        self.progress = QProgressBar(textVisible=False)
+        self.cancel = button("Cancel", session.cancel, name="Cancel the run")
         self.progress.setAccessibleName("Progress of the run")
         self._poll = QTimer(self, interval=_POLL)
         self._poll.timeout.connect(lambda: self._show_progress(True))

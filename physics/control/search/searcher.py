@@ -18,14 +18,12 @@ from physics.rotations import matrices_of
 from physics.units import Floats
 
 Speeds = tuple[float, float]  # m/s, of the left side and the right
-WAITING, LISTENS, DRIVING, CLIMBING, PUSHING, BACKING = (
-    "waiting",
-    "listening",
-    "driving",
-    "climbing",
-    "pushing",
-    "backing up",
-)
+WAITING = "waiting"
+LISTENS = "listening"
+DRIVING = "driving"
+CLIMBING = "climbing"
+PUSHING = "pushing"
+BACKING = "backing up"
 _REPLAN, _REPLAN_AT_LEAST = 1.5, 0.3  # s
 _LOOK_AHEAD, _NEAR_AHEAD, _FAR_AHEAD = 0.45, 0.25, 0.8  # m
 _NO_ROOM_TO_TURN = 0.45  # m from a step

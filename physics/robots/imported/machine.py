@@ -172,10 +172,8 @@ class Machine:
 
     def _hold(self, joint: Any, name: str, effort: float) -> Actuator:
         slides, start = joint.type[0] == _JOINT.mjJNT_SLIDE, float(self.home[joint.qposadr[0]])
-        stiffness, own = (
-            effort / (_GIVE * (np.ptp(self.box, axis=0).max() / 4 if slides else 1)),
-            self._spec.joint(joint.name),
-        )
+        stiffness = effort / (_GIVE * (np.ptp(self.box, axis=0).max() / 4 if slides else 1))
+        own = self._spec.joint(joint.name)
         own.armature = max(own.armature, 2 * stiffness * _STEP**2)  # a gearbox's, without which a light link would ring
         damping = 1.4 * np.sqrt(stiffness * (self._model.dof_M0[joint.dofadr[0]] + own.armature))
         servo = self._servo(name, joint.name, effort)

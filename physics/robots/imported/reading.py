@@ -89,13 +89,11 @@ def _by_itself(spec: Any, path: Path, is_urdf: bool, cautions: list[str]) -> Des
         controls = {model.actuator(at).name: float(own) for at, own in enumerate(key.ctrl)}
     for body in spec.bodies[1:]:  # shapes that only show are taken away later, and their mass must stay
         own = model.body(body.name)
-        body.explicitinertial, body.mass, body.ipos, body.iquat, body.inertia = (
-            True,
-            own.mass[0],
-            own.ipos,
-            own.iquat,
-            own.inertia,
-        )
+        body.explicitinertial = True
+        body.mass = own.mass[0]
+        body.ipos = own.ipos
+        body.iquat = own.iquat
+        body.inertia = own.inertia
         body.fullinertia[0] = float("nan")
     spec.compiler.inertiafromgeom, spec.compiler.settotalmass, spec.nkey = False, -1, 0
     free = [own for own in robot.find_all("joint") if own.type == mujoco.mjtJoint.mjJNT_FREE]

@@ -38,10 +38,8 @@ def solid_of(model: Any, geom: int) -> Floats:
     """In its own axes."""
     kind, size = model.geom_type[geom], model.geom_size[geom]
     latitudes = np.radians(np.linspace(-90, 90, 9))
-    arc, drum = (
-        np.column_stack([np.cos(latitudes), np.sin(latitudes)]),
-        np.array([(0, -1), (1, -1), (1, 1), (0, 1)], float),
-    )
+    arc = np.column_stack([np.cos(latitudes), np.sin(latitudes)])
+    drum = np.array([(0, -1), (1, -1), (1, 1), (0, 1)], float)
     if kind == _KIND.mjGEOM_MESH:
         mesh = model.mesh(model.geom_dataid[geom])
         faces = model.mesh_face[mesh.faceadr[0] : mesh.faceadr[0] + mesh.facenum[0]]

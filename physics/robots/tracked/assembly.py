@@ -54,10 +54,8 @@ def assembly(robot: "Tracked", name: str, home: Floats, carrier: str) -> tuple[B
     torque, pair, thin = flipper_torque(robot), _FLIPPER_SHARE * mass, robot.flipper_radius
     motor = Motor(torque / _WIND_UP, _SERVO * torque / _WIND_UP, torque)
     for own_name, way in zip(flipper_names(name), ENDS.values(), strict=True):
-        along, under = (
-            np.array([way * math.cos(READY), 0, math.sin(READY)]),
-            np.array([way * math.sin(READY), 0, -math.cos(READY)]),
-        )
+        along = np.array([way * math.cos(READY), 0, math.sin(READY)])
+        under = np.array([way * math.sin(READY), 0, -math.cos(READY)])
         # Laid flat, its underside carries on that of the track.
         roots = [(radius - thin) * under + (0, side * (robot.half_width - thin), 0) for side in (1, -1)]
         ends = [(root, root + robot.flipper * along)[::way] for root in roots]

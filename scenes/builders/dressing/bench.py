@@ -58,10 +58,8 @@ class Bench(Builder):
         # From the first robot's start: where each goes, and how far it reaches from there.
         self._ways = np.vstack([_way(own.path.position) + (own.station.home - lead.station.home)[:2] for own in robots])
         self._reaches = np.repeat([_REACH * own.robot.size for own in robots], _SAMPLES)
-        self._low, self._high = (
-            (self._ways - self._reaches[:, None]).min(0),
-            (self._ways + self._reaches[:, None]).max(0),
-        )
+        self._low = (self._ways - self._reaches[:, None]).min(0)
+        self._high = (self._ways + self._reaches[:, None]).max(0)
         around = np.array([np.floor(self._low) - 2, np.ceil(self._high) + 2])
         self._edges = np.where(np.isinf(lead.station.edges), around, lead.station.edges)
         super().load(viewing)

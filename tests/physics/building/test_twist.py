@@ -169,10 +169,8 @@ def test_a_robot_feels_its_own_spot_and_is_carried_round_with_it():
     assert corner.robot.values("demand_x") * G == pytest.approx(middle.floor.acceleration[:, 0] + 4 * spin)
     assert corner.robot.values("demand_y") * G == pytest.approx(middle.floor.acceleration[:, 1] + 6 * spin)
     sample = np.abs(angle).argmax()
-    pose, (x, y) = (
-        corner.recording.pose("robot", corner.time[sample]),
-        np.add(corner.robot.position[sample, :2], (6, -4)),
-    )
+    pose = corner.recording.pose("robot", corner.time[sample])
+    x, y = np.add(corner.robot.position[sample, :2], (6, -4))
     carried = corner.response.ground_displacement[sample, :2] + corner.response.drift("floor 3", (x, y))[sample]
     assert pose[:2] == pytest.approx(np.add(carried, (x, y)), abs=1e-3)
     assert 2 * pose[6] == pytest.approx(angle[sample], rel=1e-3)

@@ -24,10 +24,8 @@ def steady_push(size, sideways, **robot):
 
 @given(BASES, BASES, HEIGHTS, st.booleans())
 def test_it_lifts_just_above_b_over_2h_or_with_less_friction_slides(wheelbase, track, height, sideways):
-    onset, shape = (
-        (track if sideways else wheelbase) / 2 / height,
-        {"wheelbase": wheelbase, "track": track, "com_height": height},
-    )
+    onset = (track if sideways else wheelbase) / 2 / height
+    shape = {"wheelbase": wheelbase, "track": track, "com_height": height}
     assert steady_push(0.999 * onset, sideways, friction=2 * onset, **shape).outcome == "gripped"
     assert steady_push(1.002 * onset, sideways, friction=2 * onset, **shape).peak_tilt_deg > 0.01
     sliding = steady_push(1.5 * onset, sideways, friction=0.99 * onset, **shape)

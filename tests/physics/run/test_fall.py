@@ -184,10 +184,8 @@ def searched(shop):
 class TestSearchOfTheRuin:
     def test_the_survivor_comes_down_under_their_table_and_nothing_lands_in_them(self, searched):
         ruin = ruin_in(searched.recording).world
-        person, table = (
-            ruin.body("survivor"),
-            next(own for own in ruin.bodies if own.name.endswith("floor 1") and own.kind),
-        )
+        person = ruin.body("survivor")
+        table = next(own for own in ruin.bodies if own.name.endswith("floor 1") and own.kind)
         assert person.position[2] < 1.5 and person.position == pytest.approx(table.position, abs=1e-4)
         assert checks.thickest_overlap(searched)[1] < 0.035
 

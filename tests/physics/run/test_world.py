@@ -46,10 +46,8 @@ def test_a_rescuer_meets_a_column():
 
 def test_a_pose_adds_the_ground_and_the_floor_to_what_was_recorded():
     trajectory, sample = preset_run("resonant"), 1700
-    time, expected = (
-        trajectory.time[sample],
-        trajectory.response.ground_displacement[sample, 0] + trajectory.roof_drift[sample, 0],
-    )
+    time = trajectory.time[sample]
+    expected = trajectory.response.ground_displacement[sample, 0] + trajectory.roof_drift[sample, 0]
     assert trajectory.recording.pose("floor 1", time)[:3] == pytest.approx([expected, 0, 3.6])
     assert trajectory.recording.pose("robot", time)[0] == pytest.approx(expected + trajectory.robot.position[sample, 0])
 

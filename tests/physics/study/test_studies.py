@@ -216,10 +216,8 @@ def test_a_cluster_gives_the_same_rows_without_the_files_and_with_a_worker_kille
             address = client.scheduler.address
         assert study(vary, records=[record], jobs=None, scheduler=address, progress=meddle) == expected
         assert killed
-        racked, levels = (
-            physics.load("random", {"items.rack.kind": "box", "robot.kind": "none"}),
-            {"ground.sa": [0.1, 0.6]},
-        )
+        racked = physics.load("random", {"items.rack.kind": "box", "robot.kind": "none"})
+        levels = {"ground.sa": [0.1, 0.6]}
         rows = study(levels, racked, jobs=None, scheduler=address)
         assert rows == study(levels, racked) and rows[0]["items.rack.outcome"] != rows[1]["items.rack.outcome"]
     finally:

@@ -46,10 +46,8 @@ def test_many_runs_or_loose_rubble_go_to_workers_at_once(source, count, two_core
 
 
 def test_a_worker_leaves_standard_input_and_ctrl_c_alone():
-    batch, earlier = (
-        batch_of(plan_study(physics.load("pulse"), {"duration": [1]}), [0]),
-        set(psutil.Process().children()),
-    )
+    batch = batch_of(plan_study(physics.load("pulse"), {"duration": [1]}), [0])
+    earlier = set(psutil.Process().children())
     with processes.Processes(1) as workers:
         first = workers.submit(batch).result()
         (child,) = set(psutil.Process().children()) - earlier

@@ -92,12 +92,10 @@ def test_the_robot_is_dragged_to_another_spot_and_floor_but_not_off_it(user, tmp
 
 
 def test_the_roof_follows_the_pointer_and_swings_on_still_ground(user, tmp_path):
-    viewport, session, playback, before = (
-        user.window.viewport,
-        user.session,
-        user.window.playback,
-        user.session.scenario,
-    )
+    viewport = user.window.viewport
+    session = user.session
+    playback = user.window.playback
+    before = user.session.scenario
     x, y = select(user, 1, (-1.5, -3, -0.1), "roof")
     user.drag(viewport, (x, y), (x + 10, y), release=False)
     user.key("Esc")
@@ -125,12 +123,10 @@ class Clock:
 
 
 def test_a_pupil_finds_resonance_by_hand_and_what_was_seen_is_what_replays(user, monkeypatch, tmp_path):
-    viewport, session, playback, before = (
-        user.window.viewport,
-        user.session,
-        user.window.playback,
-        user.session.scenario,
-    )
+    viewport = user.window.viewport
+    session = user.session
+    playback = user.window.playback
+    before = user.session.scenario
     monkeypatch.setattr("viz.window.grabbing.exciting.monotonic", clock := Clock())
     x, y = select(user, 0, (-4, 0, -0.3), "ground")
 

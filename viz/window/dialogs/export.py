@@ -88,10 +88,8 @@ class ExportDialog(QDialog):
         self.setWindowTitle("Export")
         self.format = Choice("Format", {name: kind.text for name, kind in FORMATS.items()})
         stem = re.sub(r"\W+", "-", self._run.title.lower()).strip("-")[:60] or "quake"
-        self.file, self.title = (
-            QLineEdit(str(folder / f"{stem}.mp4")),
-            QLineEdit(title if session.peers else self._run.title),
-        )
+        self.file = QLineEdit(str(folder / f"{stem}.mp4"))
+        self.title = QLineEdit(title if session.peers else self._run.title)
         self.view, self.camera = Choice("View", _VIEWS), Choice("Camera", {"": "As in the window"} | CAMERA_NAMES)
         self.picture_size = QComboBox(editable=True)
         self.picture_size.addItems(_SIZES)

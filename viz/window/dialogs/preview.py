@@ -10,8 +10,8 @@ from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QWidget
 
+from physics.children import start_module
 from physics.run.trajectory import Trajectory
-from physics.study.processes import start_module
 from viz.jobs import Job
 from viz.window.model.worker import Worker
 from viz.window.widgets import STRETCH, column, label

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from physics.children import core_count
 from physics.errors import sentence_for
 from physics.parameters import Declaration, flatten, has_effect
-from physics.run.contents import core_count
 from physics.run.trajectory import Trajectory
 from physics.scenario import Scenario, parameters_of
 from physics.study.batches import Result
