@@ -82,8 +82,8 @@ def story(folder):
     with av.open(folder / "story.mp4") as film:
         frames = [own.to_image().reduce(2) for own in film.decode(video=0)]
     sheet = Image.new("RGB", (3 * 640, 2 * 360))
-    for place in range(6):
-        sheet.paste(frames[(2 * place + 1) * len(frames) // 12], (place % 3 * 640, place // 3 * 360))
+    for place, second in enumerate((2, 7, 15, 21, 28, 34)):  # one of each shot
+        sheet.paste(frames[second], (place % 3 * 640, place // 3 * 360))
     sheet.save(folder / "made.png")
 
 

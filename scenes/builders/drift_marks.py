@@ -51,14 +51,16 @@ class DriftMarks(Builder):
         viewing, view = self.viewing, self.viewing.view
         # In the side view they come forward, so that nothing hides them.
         forward = pose.ground - np.array([0, 8 * (1 - pose.perspective) ** 8, 0])
-        self._outline.show(pose.perspective, forward, visible=view.layers.outline)
+        camera = viewing.camera_at(pose.perspective)
+        rides = camera == "plant" and bool(viewing.exhibits)  # from there, its dashes only fray the floor's edge
+        self._outline.show(pose.perspective, forward, visible=view.layers.outline and not rides)
         rest, roof = self._corner, pose.carrier_matrices[viewing.run.structure.roof + 1]
         moved = roof[:3, :3] @ rest + roof[:3, 3]
         up, slash = np.array([0, 0, self._rise]), np.array([1, 0, 1]) * 0.14 * self._rise
         lines = [(end + 0.12 * up, end + 1.25 * up) for end in (rest, moved)]
         lines += [(end + up - slash, end + up + slash) for end in (rest, moved)]
         self._dimension.reshape(np.reshape([*lines, (rest + up, moved + up)], (-1, 3)))
-        measured = view.layers.dimension and not view.mode_shape and viewing.camera_at(pose.perspective) != "follow"
+        measured = view.layers.dimension and not view.mode_shape and camera != "follow"
         self._dimension.show(pose.perspective, forward, visible=measured)
 
     def labels(self, pose: Pose) -> list[Label]:

@@ -8,12 +8,16 @@ from scenes.builders.builder import Builder
 from scenes.builders.looks import GLASS
 from scenes.geometry.graph import Node
 from scenes.robots.assembly import Assembly
+from scenes.text import words
+from scenes.text.labels import Label
 from scenes.viewing import Pose
 
 _WATER = 0.55  # its opacity
 
 
 class Plant(Builder):
+    labelled_near = True
+
     def design(self) -> Hashable:
         return self.viewing.run.recording
 
@@ -44,3 +48,16 @@ class Plant(Builder):
             colours = now.colours if len(now.points) else None
             rigid.show(pose.perspective, place[:3, 3], place[:3, :3])
             supple.show(pose.perspective, place[:3, 3], place[:3, :3], colours=colours)
+
+    def labels(self, pose: Pose) -> list[Label]:
+        """Of the one that the camera rides with."""
+        viewing = self.viewing
+        if viewing.camera_at(pose.perspective) != "plant":
+            return []
+        (name, exhibit), time = next(iter(viewing.exhibits.items())), min(pose.instant.time, viewing.run.duration)
+        own, place = exhibit.callout(time), viewing.place_of(name, pose)
+        text, widest = (f"{own.name} {words.length(size, own.peak)}" for size in (own.metres, -own.peak))
+        colour = viewing.theme.danger if own.metres >= own.limit else viewing.theme.roof
+        return [
+            Label(text, colour, place[:3, :3] @ own.place + place[:3, 3], ((own.side, 0), (0, 1)), widest, telling=2)
+        ]

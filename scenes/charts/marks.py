@@ -15,7 +15,7 @@ _AROUND = np.array([(1, 1), (-1, 1), (1, -1), (-1, -1), (1.1, 0), (-1.1, 0), (0,
 _ALONG_A_CURVE = (0.98, 0.85, 0.7, 0.55, 0.4, 0.25, 0.1, 0.02)
 _STEPS_ASIDE = (0.2, 0.8, 1.5)  # text sizes
 _CLEARANCE = 0.2  # text sizes: half a stroke, and half the way between two obstacles
-_MOST_LETTERED = 0.36  # of the axes' area
+_MOST_LETTERED, _MOST_OVER_CURVES = 0.36, 0.2  # of the axes' area; the same, for a label that would hide a curve
 _MOST_OBSTACLES = 600  # points a curve
 
 
@@ -125,7 +125,8 @@ class Field:
             return []
         half = np.array([width_of(text, size) / 2 + 0.1 * size, 0.55 * size])
         lettered = sum((right - left) * (top - bottom) for left, bottom, right, top in self.labels) + 4 * half.prod()
-        if self.labels and lettered > _MOST_LETTERED * (self.x.end - self.x.start) * (self.y.end - self.y.start):
+        share = lettered / ((self.x.end - self.x.start) * (self.y.end - self.y.start)) if self.labels else 0
+        if share > _MOST_LETTERED:
             return []
         gap = (0.35 if isinstance(mark, Dot) else 0.12) * size
         around = np.vstack([(0, 0), _AROUND[::-1]]) if isinstance(mark, Note) else _AROUND
@@ -137,6 +138,8 @@ class Field:
         offsets = np.abs(self._obstacles - middles[:, None])
         crossings, touches = ((offsets < half + room * size).all(axis=2).sum(axis=1) for room in (0, _CLEARANCE))
         for best in np.lexsort((touches, crossings)):
+            if crossings[best] and share > _MOST_OVER_CURVES:
+                break
             x, y = middles[best]
             room = (x - half[0], y - half[1], x + half[0], y + half[1])
             if not any(overlap(room, other) for other in self.labels):

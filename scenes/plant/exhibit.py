@@ -2,9 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from physics.plant.unit import Working
 from physics.units import Floats
@@ -15,6 +16,17 @@ from scenes.text.prose import Block
 from scenes.theme import Theme
 
 _MOST_POINTS = 3000
+
+
+class Callout(NamedTuple):
+    """The length that it is watched for, at one instant."""
+
+    name: str
+    metres: float
+    peak: float
+    limit: float  # at which it does harm
+    place: ArrayLike  # where it is measured
+    side: int  # of that place on which it is written: −1 or 1
 
 
 class Exhibit(ABC):
@@ -58,6 +70,10 @@ class Exhibit(ABC):
     def supple(self, time: float, theme: Theme) -> Mesh:
         """Whatever bends or flows. Only its points and its colours change with time."""
         return EMPTY
+
+    @abstractmethod
+    def callout(self, time: float) -> Callout:
+        """For a camera that is close to it."""
 
     @abstractmethod
     def history(self) -> Chart: ...

@@ -1,6 +1,7 @@
 """Two rotors that bend, on a pedestal that rocks."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
 
@@ -9,10 +10,10 @@ import numpy as np
 from physics.plant.fan import AXIS, CENTRE, FEET, INNER, OUTER, PLANE, Fan, model
 from physics.plant.unit import spectrum
 from physics.rotations import rotation
-from scenes.charts.chart import Chart, Curve, Dot, Mark, Plot, Scale, absent, level, reach, spanning, upright
+from scenes.charts.chart import Band, Chart, Curve, Dot, Mark, Plot, Scale, absent, level, reach, spanning, upright
 from scenes.geometry import mesh
 from scenes.geometry.mesh import Mesh
-from scenes.plant.exhibit import Exhibit, round_factor
+from scenes.plant.exhibit import Callout, Exhibit, round_factor
 from scenes.robots.assembly import COPPER, Move
 from scenes.text import words
 from scenes.text.prose import Block, Equation, Heading
@@ -110,13 +111,21 @@ class FanExhibit(Exhibit):
             if high - low >= _SHORTEST
         ]
 
+    def callout(self, time: float) -> Callout:
+        play = float(self.working.at("play_m", time))
+        return Callout("nuts loose by", play, self.unit.play, 1e-9, (0.38, -FEET, _PLINTH + 0.1), -1)
+
     def history(self) -> Chart:
-        signals = self.working.signals
-        return self.over_time(
-            "A foot of its pedestal",
-            "Lift",
-            [("roof", "front foot", signals["front_foot_m"]), ("robot", "nut's play", signals["play_m"])],
-        )
+        """The foot moves too quickly to be drawn as a curve, so it is a band between its lowest and highest."""
+        times, signals = self.working.times, self.working.signals
+        turn = max(int(np.searchsorted(times, 2 * 2 * np.pi / self.unit.omegas.min())), 1)
+        starts, foot = np.arange(0, len(times), turn), signals["front_foot_m"]
+        lowest, highest = (own.reduceat(foot, starts) for own in (np.minimum, np.maximum))
+        ends = np.column_stack([times[starts], times[np.minimum(starts + turn, len(times) - 1)]]).ravel()
+        band = Band("roof", ends, lowest.repeat(2), highest.repeat(2), "front foot", 0.45)
+        chart = self.over_time("A foot of its pedestal", "Lift", [("robot", "nuts' play", signals["play_m"])])
+        plot = Plot(spanning("Lift", "m", 0, foot, signals["play_m"]), (band, *chart.plots[0].marks))
+        return replace(chart, plots=(plot,))
 
     def waveform(self) -> Chart:
         if not self._stretches:

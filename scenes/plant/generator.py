@@ -12,7 +12,7 @@ from physics.units import Floats
 from scenes.charts.chart import Chart, Curve, Mark, Plot, Scale, level, spanning, upright
 from scenes.geometry import mesh
 from scenes.geometry.mesh import Mesh
-from scenes.plant.exhibit import Exhibit, round_factor
+from scenes.plant.exhibit import Callout, Exhibit, round_factor
 from scenes.robots.assembly import COPPER, Move
 from scenes.robots.assembly import spanning as between
 from scenes.text import words
@@ -151,6 +151,11 @@ class GeneratorExhibit(Exhibit):
             head[0] + np.array([-0.05, 0.05]), head[1] + np.array([0.02, 0.055]), (place[2] + _CROWN, head[2]), colour
         )
         return mesh.join([ring, gas.unlit().without_edges()])
+
+    def callout(self, time: float) -> Callout:
+        travel = max(abs(float(self.working.at(f"travel_{axis}_m", time))) for axis in "xyz")
+        peak, place = self.figures["peak_mount_travel_m"], (0.24, -0.5, _SKID + 0.12)
+        return Callout("mounts give", travel, peak, self.unit.gap, place, 1)
 
     def history(self) -> Chart:
         signals, colours = self.working.signals, {"x": "roof", "y": "tilt", "z": "robot"}

@@ -10,7 +10,7 @@ from physics.units import Floats
 from scenes.charts.chart import Band, Chart, Curve, Dot, Mark, Plot, Scale, level, reach
 from scenes.geometry import mesh
 from scenes.geometry.mesh import Mesh
-from scenes.plant.exhibit import Exhibit, round_factor
+from scenes.plant.exhibit import Callout, Exhibit, round_factor
 from scenes.robots.assembly import Move
 from scenes.text import words
 from scenes.text.prose import Block, Equation, Heading
@@ -115,6 +115,10 @@ class MachineToolExhibit(Exhibit):
             .turned(turn)
             .moved(shift)
         )
+
+    def callout(self, time: float) -> Callout:
+        error, place = float(self.working.at("error_m", time)), np.add(TOOL, (0.14, 0, 0.1 + self.unit.work_height))
+        return Callout("tool is off by", error, self.figures["peak_tool_error_m"], self.unit.tolerance, place, 1)
 
     def history(self) -> Chart:
         curve = ("roof", "tool against work", self.working.signals["error_m"])

@@ -10,7 +10,7 @@ from physics.units import Floats
 from scenes.charts.chart import Band, Chart, Curve, Dot, Mark, Plot, Scale, level, reach, spanning
 from scenes.geometry import mesh
 from scenes.geometry.mesh import Mesh
-from scenes.plant.exhibit import Exhibit
+from scenes.plant.exhibit import Callout, Exhibit
 from scenes.robots.assembly import Move, shifted
 from scenes.text import words
 from scenes.text.prose import Block, Equation, Heading
@@ -74,6 +74,11 @@ class TankExhibit(Exhibit):
         throws = 2.2 * WALL * (drops > 0) + np.sqrt(4 / 3 * heads.clip(0)[:, None] * drops)
         sheet = mesh.sheet(top + throws * outward - drops * (0, 0, 1), (2 * _FOAM + _SHALLOW) / 3, (0, 0, 1))
         return replace(sheet, triangles=sheet.triangles.reshape(4, -1, 6)[:, ::3].reshape(-1, 3)).without_edges()
+
+    def callout(self, time: float) -> Callout:
+        wave, (length, width, _) = float(self.working.at("along", time)[-1]), self.unit.size
+        place = (0.48 * length, -width / 2, self.unit.rim - 0.12)
+        return Callout("wave at this wall", wave, self.figures["peak_wave_height_m"], self._freeboard, place, -1)
 
     def history(self) -> Chart:
         along, across = (self.working.signals[own][:, -1] for own in ("along", "across"))
