@@ -21,7 +21,7 @@ def test_a_controller_drives_in_the_window_and_what_is_saved_replays_without_it(
     session = window.session
     user.until(lambda: not session.completion.working and not session.run.recording.pending)
     driven = session.run.robot.position
-    assert driven[-1, 0] == pytest.approx(0.9, abs=0.1) and not session.modified
+    assert driven[-1, 0] == pytest.approx(0.9, abs=0.1) and session.modified  # its actions are work to save
     session.save(tmp_path / "driven.toml")
     window.shut_down()
     np.testing.assert_array_equal(physics.simulate(tmp_path / "driven.toml").robot.position, driven)
