@@ -1,5 +1,6 @@
 """An hour in the window: round after round of every preset, played in both views, changed, pinned and undone."""
 
+import gc
 import os
 import sys
 import time
@@ -11,6 +12,7 @@ from PySide6.QtWidgets import QApplication, QDialog
 import physics
 from benchmarks.measuring import SCRATCH, report
 from physics.storage import preset_files
+from viz.cli import COLLECTOR_THRESHOLD
 from viz.window.launch import open_window
 
 
@@ -47,6 +49,7 @@ def megabytes(window):
 
 
 def main(minutes):
+    gc.set_threshold(COLLECTOR_THRESHOLD)  # as the command does
     os.environ["XDG_CONFIG_HOME"] = str(SCRATCH)
     _application, sizes, end = QApplication([]), [], time.monotonic() + 60 * minutes
     window = open_window(physics.simulate(physics.load()))

@@ -58,7 +58,7 @@ class Drive:
         mission, self.stepper = scenario.mission, Stepper(_setup(scenario, recording))
         self._before, self.lock = recording, Lock()  # the lock is held by a thread that steps it
         self._watch(scenario)
-        self._controller, self._noted = _controller(self), dict[str, object]()
+        self._controller, self._noted = _controller(self.stepper, self.live), dict[str, object]()
         spacing = _OF_A_SEARCH if mission.is_a_search else ()
         self._checkpoints = (
             Checkpoints(*spacing) if mission.is_on and mission.actions is None and _KEEPS_CHECKPOINTS.get() else None
@@ -187,8 +187,8 @@ def _setup(scenario: Scenario, recording: Recording) -> Setup:
     return replace(setup, robot=(DRIVEN, scenario.robot), speed=scenario.mission.speed, goal=goal)
 
 
-def _controller(drive: Drive) -> Keys | Pilot | None:
-    stepper, run = drive.stepper, drive.live
+def _controller(stepper: Stepper, run: Trajectory) -> Keys | Pilot | None:
+    """It does not know its drive. Such a ring would keep the engine's memory until the collector came round."""
     mission, world = run.scenario.mission, run.world
     if mission.actions:
         return Pilot(mission.actions, np.reshape([(own.low, own.high) for own in stepper.actuators], (-1, 2)).T)
@@ -201,7 +201,8 @@ def _controller(drive: Drive) -> Keys | Pilot | None:
         return Keys(inputs, mission.speed, partial(stepper.searching.planner, mission.speed))
 
     def surveyed() -> Terrain:
-        prisms = drive.live.recording.prisms_on_the_ground(stepper.time)
+        now = replace(run.recording, tracks=[*run.recording.tracks[:-1], stepper.track])
+        prisms = now.prisms_on_the_ground(stepper.time)
         return survey(lambda x, y: heights_of(prisms, x, y), run.rover, world.areas["lane"])
 
     def planner() -> Planner:

@@ -53,12 +53,11 @@ class Senses:
         """`height` is the robot's. `acoustics` carry the survivor's phone, if there is one."""
         for name in (name for name in names if name not in SENSES):
             raise InputError(f"There is no sense {name}; {suggestion(str(name), SENSES)}")
-        self._stepper = stepper
-        self._height = height
-        self._acoustics = acoustics
-        self._noise = noise
-        self._image = image
-        self._readers: list[Callable[[], Readings]] = [getattr(self, f"_{name}") for name in dict.fromkeys(names)]
+        self._stepper, self._height, self._acoustics = stepper, height, acoustics
+        self._noise, self._image = noise, image
+        self._readers: list[Callable[[Senses], Readings]] = [
+            getattr(Senses, f"_{name}") for name in dict.fromkeys(names)
+        ]
         self._dice = {name: np.random.default_rng([seed, at]) for at, name in enumerate(NOISE)}
         self._floor, seen = stepper.engine.floor_reader(stepper.robot_name), stepper.observe()
         self._before, self._now, self._reckoned = seen, seen, [0.0, 0.0, 0.0]
@@ -83,7 +82,7 @@ class Senses:
         self._turn = matrices_of(self._now["pose"][3:])
         readings: Readings = _Observation(time=np.array(self._now["time"]))
         for reader in self._readers:
-            readings |= reader()
+            readings |= reader(self)
         return readings
 
     def _error(self, name: str, count: int) -> Floats:

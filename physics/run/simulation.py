@@ -16,6 +16,7 @@ from physics.run.driving import Drive
 from physics.run.searching import PHONE
 from physics.run.senses import USUAL_SENSES, Senses
 from physics.run.simulate import begin_drive
+from physics.run.stepper import Stepper
 from physics.run.trajectory import Trajectory
 from physics.storage import Loadable, load
 from physics.units import Floats
@@ -23,6 +24,7 @@ from physics.world.survivor import SURVIVOR
 
 Controller = Callable[[Mapping[str, Any]], ArrayLike | None]
 _MOST_PIXELS = 640 * 480
+_MOST_LISTED = 14
 
 
 class Simulation:
@@ -106,7 +108,7 @@ class Simulation:
         """
         if self.done:
             raise InputError("The run is over; call finish(), or begin a new Simulation.")
-        self._drive.pilot.give(self._checked(action))
+        self._drive.pilot.give(_checked(action, self._drive.stepper))
         self._drive.tick()
         self._senses.follow()
         self._seen = None
@@ -117,27 +119,22 @@ class Simulation:
             self._drive.advance()
         return self._drive.finish()
 
-    def _checked(self, action: ArrayLike) -> Floats:
-        try:
-            values = np.asarray(action, dtype=float)
-        except (TypeError, ValueError):
-            values = np.zeros((1, 1))
-        sides = 2 * bool(self._drive.stepper.rig.track)
-        if values.ndim != 1 or len(values) not in (len(self.actions), sides, 0):
-            names = listing([own.name for own in self.actions[:14]] or ["nothing"], "and") + "…" * (
-                len(self.actions) > 14
-            )
-            raise InputError(
-                f"At {self.time:.2f} s the action is not a list of {len(self.actions)} numbers; give one each "
-                f"for {names}."
-            )
-        if not np.isfinite(values).all():
-            name = self.actions[int(np.argmin(np.isfinite(values)))].name
-            raise InputError(
-                f"At {self.time:.2f} s the action's {name} is not a finite number; check the controller for a "
-                "division by zero."
-            )
-        return values.clip(-1e30, 1e30)
+
+def _checked(action: ArrayLike, stepper: Stepper) -> Floats:
+    try:
+        values = np.asarray(action, dtype=float)
+    except (TypeError, ValueError):
+        values = np.zeros((1, 1))
+    names, when = [own.name for own in stepper.actuators], f"At {stepper.time:.2f} s"
+    if values.ndim != 1 or len(values) not in (len(names), 2 * bool(stepper.rig.track), 0):
+        listed = listing(names[:_MOST_LISTED] or ["nothing"], "and") + "…" * (len(names) > _MOST_LISTED)
+        raise InputError(f"{when} the action is not a list of {len(names)} numbers; give one each for {listed}.")
+    if not np.isfinite(values).all():
+        name = names[int(np.argmin(np.isfinite(values)))]
+        raise InputError(
+            f"{when} the action's {name} is not a finite number; check the controller for a division by zero."
+        )
+    return values.clip(-1e30, 1e30)
 
 
 def live_run_of(simulation: Simulation) -> Trajectory:
@@ -156,11 +153,12 @@ def drive_under(controller: Controller, scenario: Loadable) -> Drive:
         if hasattr(controller, name)
     }
     simulation = Simulation(scenario, **options)
+    senses, stepper = simulation._senses, simulation._drive.stepper
 
     def ask() -> Floats | None:
-        simulation._senses.follow()
-        action = controller(simulation._senses.read())
-        return None if action is None else simulation._checked(action)
+        senses.follow()
+        action = controller(senses.read())
+        return None if action is None else _checked(action, stepper)
 
     simulation._drive.pilot.ask = ask
     return simulation._drive

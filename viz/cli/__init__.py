@@ -11,10 +11,12 @@ from typing import NoReturn
 from viz.interrupts import repeat_lost_interrupts
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+# At its default, the collector keeps interrupting the imports. Now it seldom runs: nothing large may be in a ring.
+COLLECTOR_THRESHOLD = 100_000
 
 
 def main() -> NoReturn:
-    gc.set_threshold(100_000)  # at its default, the collector keeps interrupting the imports
+    gc.set_threshold(COLLECTOR_THRESHOLD)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the matrices are small, and idle threads spin on every core
     # Being terminated tidies up as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)

@@ -21,13 +21,14 @@ class Watch:
 
     def renew(self) -> Progress:
         """Stops the work that reports to the one before."""
+        newest = self._newest = object()
 
         def report(done: int, total: int) -> None:
-            if self._newest is not report:
+            if self._newest is not newest:
                 raise InterruptedError
             self.share_done = done / total
 
-        self._newest, self.share_done = report, 0.0
+        self.share_done = 0.0
         return report
 
 
@@ -101,3 +102,4 @@ class Worker(QObject):
             if job.number > self._answered and (job.error is None or job.number == self._asked):
                 self._answered = job.number
                 job.done(job.result) if job.error is None else job.failed(job.error)
+            job.error = None  # its traceback leads back to the job, and holds all that the work had made
