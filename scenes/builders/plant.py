@@ -59,5 +59,12 @@ class Plant(Builder):
         text, widest = (f"{own.name} {words.length(size, own.peak)}" for size in (own.metres, -own.peak))
         colour = viewing.theme.danger if own.metres >= own.limit else viewing.theme.roof
         return [
-            Label(text, colour, place[:3, :3] @ own.place + place[:3, 3], ((own.side, 0), (0, 1)), widest, telling=2)
+            Label(
+                text,
+                colour,
+                place[:3, :3] @ np.asarray(own.place) + place[:3, 3],
+                ((own.side, 0), (0, 1)),
+                widest,
+                telling=2,
+            )
         ]
