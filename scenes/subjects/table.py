@@ -139,6 +139,7 @@ RESCUE = replace(
     closeup_in=(*_FROM_AFAR, "rubble"),
     cuts_rubble=True,
     drivable=True,
+    map_side=5,  # a run takes seconds
 )
 SEARCH = replace(
     RESCUE,
@@ -167,6 +168,7 @@ COLUMN = replace(
     measure=lambda _: "runout_ratio",
     map_keys=lambda _: ("rubble.",),
     has_status=False,
+    map_side=5,
 )
 ROOMS = replace(
     BUILDING,

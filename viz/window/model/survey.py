@@ -22,7 +22,7 @@ from viz.window.model.edits import slider_range
 from viz.window.model.items import sliders_of_items
 from viz.window.model.session import Session
 
-COUNTS = (5, 9, 17, 33, 65)  # of values along a side; each halves the steps of the one before
+COUNTS = (3, 5, 9, 17, 33, 65)  # of values along a side; each halves the steps of the one before
 _POLL = 200  # ms
 _Inbox = queue.SimpleQueue[dict[int, Result] | Exception]
 
