@@ -110,6 +110,10 @@ def _opened(name: str) -> Scenario:
         tables = read_toml(path, FORMAT)
         if isinstance(tables.get("rooms"), list):
             raise InputError(f"{path.name} is a floor plan, not a scenario; name it in a scenario's building.rooms.")
+        if "shot" in tables:
+            raise InputError(f"{path.name} is a story, not a scenario; film it with `quakerescue story`.")
+        if "question" in tables:
+            raise InputError(f"{path.name} is a lesson, not a scenario; drop it on the window, or make a page of it.")
         return changed(Scenario(), tables, path.parent)
     if os.path.exists(path) or catalogue.entry_for(name):  # noqa: PTH110
         return changed(Scenario(), {"ground.file": name})

@@ -114,6 +114,11 @@ class Picture:
         hit = self.picker.pick(ray, self.viewing, self._pose, cut, ignoring)
         return None if hit and self.setting.is_veiled(hit.point - 0.1 * ray.way) else hit
 
+    def wreckage_along(self, ray: Ray) -> Hit | None:
+        """It cannot be selected, but can be zoomed to."""
+        assert self._pose
+        return self.picker.wreckage_along(ray, self.viewing, self._pose)
+
     def landmarks(self) -> Floats:
         assert self._pose
         points = self.picker.landmarks(self._pose)

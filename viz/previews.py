@@ -37,11 +37,18 @@ def preview_of(job: Job, run: Trajectory, pinned: Trajectory | None, room: tuple
         try:
             _draw(replace(job, kind="picture" if job.kind == "movie" else job.kind, path=str(path)), run, pinned)
         except (ValueError, OSError, MemoryError) as error:
-            return b"", sentence_for(error)
+            return b"", _of_the_one_shot(sentence_for(error))
         with Image.open(path) as picture:
             picture.thumbnail(room, Image.Resampling.LANCZOS)
             picture.save(file := io.BytesIO(), "PNG", compress_level=1)
-    return file.getvalue(), " ".join(str(own.message) for own in caught if own.category is InputWarning)
+    return file.getvalue(), _of_the_one_shot(
+        " ".join(str(own.message) for own in caught if own.category is InputWarning)
+    )
+
+
+def _of_the_one_shot(remarks: str) -> str:
+    """A story's preview is of the chosen shot alone, whichever number that has."""
+    return remarks.replace("In shot 1: ", "")
 
 
 def _draw(job: Job, run: Trajectory, pinned: Trajectory | None) -> None:

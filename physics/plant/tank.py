@@ -19,7 +19,7 @@ from physics.plant.waves import DENSITY, POINTS, Basin, Obstacle
 from physics.units import GRAVITY, Floats
 from physics.world.body import Body
 from physics.world.frame import Outline
-from physics.world.materials import GLASS, PAINTED_STEEL
+from physics.world.materials import CLEAR_GLASS, PAINTED_STEEL
 from physics.world.shapes import Box
 from physics.world.world import DEVICES
 
@@ -207,8 +207,8 @@ class Tank(Unit):
         shapes = [Box(*outer, (-PLINTH, 0), PAINTED_STEEL)]
         for side in (-1, 1):
             shapes += [
-                Box((-x, x), side * np.array([y, y + WALL]), up, GLASS),
-                Box(side * np.array([x, x + WALL]), (-y, y), up, GLASS),
+                Box((-x, x), side * np.array([y, y + WALL]), up, CLEAR_GLASS),
+                Box(side * np.array([x, x + WALL]), (-y, y), up, CLEAR_GLASS),
             ]
             shapes += [Box(side * (x + post), end * (y + post), up, PAINTED_STEEL) for end in (-1, 1)]
         place = (0.0, float(self.footprint(outline.half_depth)[:, 1].mean()), outline.elevations[-1] + PLINTH)

@@ -17,7 +17,7 @@ from physics.rubble.parameters import Rubble, Stairs, Stepfield, Terrain
 from physics.spreadsheets import Sheet
 from physics.units import Floats
 from physics.world.heights import heights_of
-from physics.world.materials import CONCRETE, GLASS, TIMBER
+from physics.world.materials import CLEAR_GLASS, CONCRETE, TIMBER
 from physics.world.shapes import Box, Prism, Shape
 
 MOST_FACES, WIDEST = 10_000, 60.0  # m
@@ -45,7 +45,7 @@ class Course:
 def _between_walls(shapes: tuple[Shape, ...]) -> Course:
     """As in the test methods. Without them, a robot that dropped off the side would drive round, and pass."""
     x, y, z = Course(shapes).bounds[1].tolist()
-    walls = (Box((-x, x), (side * y, side * (y + 0.02)), (0, z + _GUARD), GLASS) for side in (-1, 1))
+    walls = (Box((-x, x), (side * y, side * (y + 0.02)), (0, z + _GUARD), CLEAR_GLASS) for side in (-1, 1))
     return Course((*shapes, *walls))
 
 

@@ -23,6 +23,7 @@ FINES = Material("fines", 2300)  # the dust and chips that fill a pile
 GRAIN = Material("grain", 2500)
 JACKET, TROUSERS, SKIN, HAIR = (Material(name, 1000) for name in ("jacket", "trousers", "skin", "hair"))
 PLASTER, RENDER, GLASS = Material("plaster", 800), Material("render", 1400), Material("glass", 2500)
+CLEAR_GLASS = Material("clear glass", 2500)  # which, unlike a window, no lamp lights at dusk
 # Of floors and furniture, whose masses are given as wholes.
 FINISHES = (
     *("boards", "carpet", "vinyl", "tiles", "wood", "dark wood", "enamel", "grey metal", "plastic", "screen", "light"),

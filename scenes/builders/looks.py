@@ -39,6 +39,7 @@ PAVING = Material("paving", pattern=Pattern(1.2, 0.6, 0.014, 0.5, -0.2, 0.025), 
 FAR_WINDOWS = Material("far windows", pattern=Pattern(2.8, 3.1, 1.45, joint_shade=0.27, variation=0.05))
 FAR_LIT_WINDOWS = Material("far lit windows", pattern=Pattern(2.8, 3.1, 1.45, joint_shade=-0.24, variation=0.03))
 GLASS, RUBBER = Material("glass", 0.25), Material("rubber", 0.8)
+_PANE = Material("pane", 0.25, opacity=0.38)
 BRICK, STONE, ENAMEL, WOOD = _BRICKWORK, Material("cut stone", grain=0.04), _ENAMEL, _WOOD
 PLAIN = Look(lambda theme: theme.muted, _STONE)
 LOOKS = {
@@ -64,7 +65,8 @@ LOOKS = {
     materials.HAIR: Look(lambda _: "#2e2420", _CLOTH),
     materials.PLASTER: Look(lambda theme: by_lamplight("#f1ede6", theme), Material("plaster", grain=0.02)),
     materials.RENDER: Look(lambda theme: by_lamplight("#e2d5c0", theme), RENDER),
-    materials.GLASS: Look(lambda theme: mix(theme.glass, theme.zenith, 0.3), Material("pane", 0.25, opacity=0.38)),
+    materials.GLASS: Look(lambda theme: mix(theme.glass, theme.zenith, 0.3), _PANE),
+    materials.CLEAR_GLASS: Look(lambda theme: mix(theme.paper, theme.roof, 0.28), _PANE),
 }
 _PLASTIC = Material("plastic", 0.55, bevelled=True)
 _FINISHES = {

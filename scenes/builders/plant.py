@@ -57,7 +57,7 @@ class Plant(Builder):
         (name, exhibit), time = next(iter(viewing.exhibits.items())), min(pose.instant.time, viewing.run.duration)
         own, place = exhibit.callout(time), viewing.place_of(name, pose)
         text, widest = (f"{own.name} {words.length(size, own.peak)}" for size in (own.metres, -own.peak))
-        colour = viewing.theme.danger if own.metres >= own.limit else viewing.theme.roof
+        colour = viewing.theme.danger if own.harms else viewing.theme.roof
         return [
             Label(
                 text,

@@ -1,5 +1,7 @@
 """Graphs of the furniture and the items, and of the shaking that they feel."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from physics.run.trajectory import Trajectory
@@ -32,7 +34,7 @@ def fallen(run: Trajectory) -> Chart:
     if not (falls := _times_of_falls(run)):
         return _without_falls(run, "What has fallen")
     steps = np.unique(np.concatenate([[0.0], *falls.values()]))
-    times = np.append(np.repeat(steps, 2)[1:], max(run.duration, steps[-1]))
+    times = np.append(np.repeat(steps, 2)[1:], max(run.end, steps[-1]))
     groups = np.array_split(list(falls), min(len(falls), len(_FROM_THE_TOP)))
     bands, below = [], np.zeros(len(times))
     for floors, colour in zip(groups, reversed(_FROM_THE_TOP[: len(groups)]), strict=True):
@@ -43,7 +45,7 @@ def fallen(run: Trajectory) -> Chart:
     down = round(below[-1])
     marks: tuple[Mark, ...] = (Curve("ink", times, below, weight=0.8, main=True), *reversed(bands))
     title = f"What has fallen: {down or 'none'} of {len(run.summary.items or ())}"
-    return Chart(title, clock(run), (Plot(_counts(down), marks),))
+    return Chart(title, replace(clock(run), high=run.end), (Plot(_counts(down), marks),))
 
 
 def fallen_profile(run: Trajectory) -> Chart:

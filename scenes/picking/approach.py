@@ -23,6 +23,8 @@ _DETOURS = sorted(product((0, -25, 25, -55, 55, -90, 90, 180), (0, 18, 40)), key
 class Sights(Protocol):
     def seen_along(self, ray: Ray) -> Hit | None: ...
 
+    def wreckage_along(self, ray: Ray) -> Hit | None: ...
+
     def landmarks(self) -> Floats: ...
 
 
@@ -31,7 +33,8 @@ def zoomed(shot: Shot, own: Shot, factor: float, pointer: tuple[float, float], a
 
     `own` is the camera's own framing, and `pointer` is in fractions of the picture.
     """
-    hit = scene.seen_along(shot.ray(*pointer, aspect, 0.008)) or _nearest(shot, pointer, aspect, scene)
+    ray = shot.ray(*pointer, aspect, 0.008)
+    hit = scene.seen_along(ray) or scene.wreckage_along(ray) or _nearest(shot, pointer, aspect, scene)
     point = hit.point if hit else np.array(shot.aim)
     extent = shot.extent * (1 - (point - shot.aim) @ shot.plane[2] / shot.depth)  # at the depth of that point
     least = min(_closest(hit), own.extent / 3) if hit else extent

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from physics.motion import Moment
 from physics.rotations import matrices_of
 from physics.units import Floats
 from physics.world.body import Body
@@ -21,6 +22,8 @@ from scenes.viewing import Pose, RobotPose, Viewing
 
 _SEGMENTS = 8  # of a ray's path through what bends
 _FARTHEST = 1e5  # m
+_CLOSE = 1.0  # m from the middle of a piece
+_WRECKAGE = Thing("wreckage", "wall")
 _MARGIN = np.array([[-1e-3], [1e-3]])  # m
 
 
@@ -152,6 +155,19 @@ class Picker:
                 if best is None or distance < best.distance:
                     best = Hit(things_of(viewing.run).holding(body.name, entry[1]), ray.at(distance), distance)
         return best or (ground if ground and _is_near_the_building(ground.point, viewing, pose) else None)
+
+    def wreckage_along(self, ray: Ray, viewing: Viewing, pose: Pose) -> Hit | None:
+        """Of a building that has begun to fall: the first piece that is close to the ray, or else the closest."""
+        if not (pose.broken and (fall := viewing.fall)):
+            return None
+        middles = (
+            Moment.at(pose.instant.time - fall.start, fall.dt, len(fall.poses)).of(fall.poses)[:, :3] + pose.ground
+        )
+        distances = (middles - ray.origin) @ ray.way
+        misses = np.linalg.norm(middles - ray.at(distances), axis=1).clip(min=_CLOSE)
+        best = np.lexsort((distances, misses, distances < 0))[0]
+        point = ray.at(distances[best]) if misses[best] <= _CLOSE else middles[best]
+        return Hit(_WRECKAGE, point, float(distances[best]))
 
     def _on_robots(self, ray: Ray, viewing: Viewing, pose: Pose, near: float, far: float) -> Iterator[Hit]:
         """By their hulls, which are never too small to point at. A camera inside one looks out of it."""

@@ -28,6 +28,10 @@ class Callout(NamedTuple):
     place: ArrayLike  # where it is measured
     side: int  # of that place on which it is written: −1 or 1
 
+    @property
+    def harms(self) -> bool:
+        return self.metres >= self.limit
+
 
 class Exhibit(ABC):
     """It is drawn in its body's own axes."""
@@ -89,7 +93,7 @@ class Exhibit(ABC):
 
     @abstractmethod
     def findings(self) -> dict[str, str]:
-        """The first is always on show."""
+        """Of the whole run."""
 
     @abstractmethod
     def science(self) -> Iterator[Block]: ...

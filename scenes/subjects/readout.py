@@ -1,4 +1,4 @@
-"""Three numbers for one instant: the state of things, the sway, and the run's headline."""
+"""Three numbers for one instant: the state of things, the sway, and the run's headline or its machine's reading."""
 
 import math
 
@@ -16,8 +16,8 @@ class Readout:
     def __init__(self, run: Trajectory) -> None:
         self.run, self._presenter = run, lead_presenter(run.scenario)
         period = {"Natural period": f"{periods[0]:.3g} s" if (periods := run.summary.periods_s) else "not known"}
-        others = next((own.findings() for own in exhibits_of(run).values()), period)
-        self._headline = next(iter((self._presenter.findings(run) if self._presenter else others).items()))
+        self._exhibit = None if self._presenter else next(iter(exhibits_of(run).values()), None)
+        self._headline = next(iter((self._presenter.findings(run) if self._presenter else period).items()))
         self._falls_short = bool(self._presenter and self._presenter.falls_short(run))
 
     def rows(self, time: float, theme: Theme) -> list[tuple[str, str, str]]:
@@ -32,5 +32,11 @@ class Readout:
         return [
             (who, state, colour),
             ("Roof's sway (drift)", words.length(drift, run.summary.peak_roof_drift_m), theme.roof),
-            (*self._headline, theme.danger if self._falls_short else theme.limit),
+            self._last_row(time, theme),
         ]
+
+    def _last_row(self, time: float, theme: Theme) -> tuple[str, str, str]:
+        if not self._exhibit:
+            return *self._headline, theme.danger if self._falls_short else theme.limit
+        own = self._exhibit.callout(min(time, self.run.duration))
+        return own.name.capitalize(), words.length(own.metres, own.peak), theme.danger if own.harms else theme.limit

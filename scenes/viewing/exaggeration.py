@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from physics.building.tuned_mass import TUNED_MASS
 from physics.run.trajectory import Trajectory
 from physics.units import Floats
 
@@ -29,4 +30,7 @@ def most_exaggeration(run: Trajectory) -> float:
         [*response.corner_peaks.values(), summary["peak_corner_drift_m"], summary.get("peak_twist_deg", 0)]
     )
     room = np.append(link_room(run), [max(1.5, 0.12 * run.structure.elevations[-1]), _MOST_TWIST])
+    for level, attachment in enumerate(run.structure.attachments, run.structure.floors.stop):
+        if attachment.name != TUNED_MASS:  # water and machines are drawn true
+            room[level] = np.inf
     return float(np.min(room / np.maximum(peaks, 1e-12)))

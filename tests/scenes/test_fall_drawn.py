@@ -11,11 +11,14 @@ from physics.run.falling import with_its_fall
 from scenes.builders.scene_builder import SceneBuilder
 from scenes.cameras.framing import Schedule, Viewfinder, envelope
 from scenes.cameras.named import shot_for
+from scenes.charts.contents import fallen
+from scenes.picking.approach import zoomed
 from scenes.subjects.findings import findings
 from scenes.subjects.science import science_of
 from scenes.theme import LIGHT
 from scenes.view import adjusted, view_of
 from scenes.viewing import viewed
+from viz.movie.pane import Pane
 
 
 @cache
@@ -95,3 +98,27 @@ def test_the_words_tell_of_it():
     fallen = run(FALLING)
     assert findings(fallen)["Fell"] == "storeys 1–2" and "Fell" not in findings(collapsed())
     assert f"{np.sqrt(2 * 3.6 / 9.81):.2f}" in " ".join(map(str, science_of(fallen)))
+
+
+@pytest.mark.parametrize("perspective", [0, 1])
+@pytest.mark.parametrize("pointer", [(0.5, 0.45), (0.05, 0.95)])
+def test_the_wheel_zooms_in_on_a_building_that_has_fallen(perspective, pointer):
+    pane, viewing = Pane((320, 200), 10, "draft"), shown()
+    pane.picture.load(viewing.run, viewing.view)
+    pane.image(viewing.run.end, perspective)
+    own = pane.picture.framing(flat=not perspective)
+    closer = zoomed(own, own, 1.5, pointer, 1.6, pane.picture)
+    pane.close()
+    places = closer.project(viewing.fall.poses[-1, :, :3], 1.6)
+    assert closer.extent < 0.8 * own.extent and (np.abs(places - 0.5) < 0.5).all(axis=1).mean() > 0.3
+
+
+def test_the_count_of_what_has_fallen_goes_on_through_the_fall():
+    furnished = with_its_fall(
+        run(FALLING, **BY_ITS_WEIGHT, items=[{"kind": "box", "floor": floor} for floor in range(3)])
+    )
+    chart = fallen(furnished)
+    assert (
+        chart.x.high == furnished.end > furnished.duration
+        and chart.plots[0].marks[0].y[-1] == furnished.summary.items_fell > 0
+    )

@@ -15,9 +15,8 @@ from viz.movie.sound import Cue
 from viz.story.cut import Cut, cut_story
 from viz.story.lettering import web_vtt
 from viz.story.projector import frames_of
-from viz.story.script import Script
+from viz.story.script import STORY_EXTENSIONS, Script
 
-STORY_EXTENSIONS = (".mp4", ".webm", ".gif")
 _SMALLEST = 120  # pixels
 
 

@@ -18,6 +18,7 @@ from physics.storage import load_from, tables_of
 from scenes.view import SPEEDS
 
 FORMAT = 1
+STORY_EXTENSIONS = (".mp4", ".webm", ".gif")
 MOST_SHOTS, LONGEST_CAPTION = 200, 300
 _LONGEST = 3600  # s
 _NUMBERS = {
@@ -61,6 +62,13 @@ class Script:
     scenarios: dict[str, Scenario] = field(default_factory=dict)  # every one that a shot names
     shots: tuple[Shot, ...] = ()
     path: Path | None = None
+
+
+def seconds_of(shot: Shot) -> float | None:
+    """In the film, unless only its run can tell."""
+    if not shot.scenario or shot.end == shot.start:
+        return shot.hold
+    return shot.hold + (shot.end - shot.start) / shot.speed if shot.end is not None and shot.speed else None
 
 
 def story_files() -> dict[str, Path]:

@@ -1,4 +1,4 @@
-"""Opening and saving: presets, scenario files, records, plans and lessons, and the list of recent ones."""
+"""Opening and saving: presets, scenario files, records, plans, lessons and stories, and the list of recent ones."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -20,13 +20,15 @@ from viz.window.widgets import ask
 
 _RECENT = 10
 _Answer = QMessageBox.StandardButton
+_Opener = Callable[[Path], None]
 
 
 class Documents(QObject):
-    def __init__(self, session: Session, settings: QSettings, window: QWidget, teach: Callable[[Path], None]) -> None:
+    def __init__(self, session: Session, settings: QSettings, window: QWidget, teach: _Opener, tell: _Opener) -> None:
+        """`teach` opens a lesson, and `tell` a story."""
         super().__init__(window)
         self._session, self._settings, self._window, self._reader = session, settings, window, Worker(self)
-        self._teach = teach
+        self._teach, self._tell = teach, tell
 
     @property
     def recent(self) -> list[Path]:
@@ -58,14 +60,13 @@ class Documents(QObject):
             self._reader.abandon()
             self._session.open(load(name))
 
-    def choose_file(self, title: str = "Open a scenario, a record, a plan or a lesson") -> None:
+    def choose_file(self, title: str = "Open a scenario, a record, a plan, a lesson or a story") -> None:
         if name := QFileDialog.getOpenFileName(self._window, title, str(self.folder))[0]:
             self.open_file(Path(name))
 
     def choose_plan(self) -> None:
-        if name := QFileDialog.getOpenFileName(self._window, "Open a floor plan", str(self.folder), "Plans (*.toml)")[
-            0
-        ]:
+        name, _ = QFileDialog.getOpenFileName(self._window, "Open a floor plan", str(self.folder), "Plans (*.toml)")
+        if name:
             self.remember_folder(Path(name))
             self._session.set(PLAN_KEY, name)
 
@@ -95,7 +96,9 @@ class Documents(QObject):
         try:
             if is_lesson(path):
                 self._teach(path)
-            elif isinstance(read_toml(path, FORMAT).get("rooms"), list):
+            elif "shot" in (tables := read_toml(path, FORMAT)):
+                self._tell(path)
+            elif isinstance(tables.get("rooms"), list):
                 self._session.set(PLAN_KEY, str(path))
             else:
                 scenario = load(path)

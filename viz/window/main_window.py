@@ -45,7 +45,7 @@ class MainWindow(QMainWindow):
         self.presenting = False
         self._steering = Steering(session, self.playback, self)
         self._styled_for: object = None
-        self.documents = Documents(session, settings, self, self._teach)
+        self.documents = Documents(session, settings, self, self._teach, lambda path: self.storyboard.open_file(path))
         self.stage = Stage(session, self.playback, self)
         self.viewport = self.stage.viewport
         self.controls, self.view_bar = ControlPanel(session), ViewBar(self.viewport, self._steering, self.toggle_map)
@@ -133,19 +133,24 @@ class MainWindow(QMainWindow):
         self.graphs.update()
 
     def toggle_presenting(self) -> None:
-        """All but the scene and one row of buttons steps aside. The panels' keys still bring them back."""
+        """All but the scene, its buttons and an open page steps aside. The panels' keys bring them back."""
         self.presenting = not self.presenting
         if self.presenting:
             parts = (self.menuBar(), *self.panels.values(), self.map)
             self._usually_shown = {part: not part.isHidden() for part in parts}
         for part, shown in self._usually_shown.items():
-            part.setVisible(shown and not self.presenting)
+            is_read = part is self.arrangement.side and self.pages.is_open
+            part.setVisible(shown and (is_read or not self.presenting))
         self.view_bar.map.setChecked(not self.map.isHidden())
         self.arrangement.present(self.presenting)
         self._restyle()
         self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
         self.arrangement.share_out()
         self.menus.refresh()
+
+    def toggle_pages(self) -> None:
+        side = self.arrangement.side
+        side.show() if side.isHidden() and self.pages.is_open else self.pages.toggle()
 
     def toggle_map(self) -> None:
         self.map.setVisible(self.map.isHidden())

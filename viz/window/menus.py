@@ -134,7 +134,7 @@ class Menus:
         menu.addSeparator()
         controls, strip = window.panels["controls"], window.panels["graphs"]
         self._add(menu, "Show the controls", partial(_toggle, controls), "Ctrl+1", ticked=partial(_shown, controls))
-        self._add(menu, "Show the pages", window.pages.toggle, "Ctrl+2", ticked=lambda: window.pages.is_open)
+        self._add(menu, "Show the pages", window.toggle_pages, "Ctrl+2", ticked=lambda: window.pages.is_open)
         self._add(menu, "Show the graphs", partial(_toggle, strip), "Ctrl+3", ticked=partial(_shown, strip))
 
     def _explore(self, menu: QMenu) -> None:

@@ -1,9 +1,12 @@
 """The scene's share of the window, at work and while presenting."""
 
 import pytest
+from driver import pixels_of
 from PySide6.QtCore import QRect
+from support import near_colour
 
 from physics.storage import load, preset_files
+from scenes.theme import LIGHT
 from scenes.view import view_of
 
 
@@ -66,3 +69,28 @@ def test_a_divider_that_was_dragged_stays_where_it_was_put(user, open_on):
     user.drag(divider, (200, 2), (200, -98))
     user.window.close()
     assert open_on().window.graphs.height() == pytest.approx(before + 100, abs=3)
+
+
+def test_the_first_message_can_be_read(user):
+    user.type(user.field("building.damping").entry, "99")
+    banner = user.window.banner
+    assert banner.rect().contains(banner.message.geometry()) and banner.message.width() > 0.8 * banner.width()
+    assert near_colour(pixels_of(banner.grab().toImage()), LIGHT.ink, 60).mean() > 0.005
+
+
+def test_a_page_that_is_being_read_stays_while_presenting_and_the_bars_keep_their_room(user):
+    window = user.window
+    resized(user, 1366, 768)
+    user.key("Ctrl+2")
+    user.key("B")
+    user.key("F5")
+    user.settle()
+    assert window.pages.experiments.isVisible() and not window.graphs.isVisible()
+    assert (
+        window.transport.timeline.width() > 200
+        and window.transport.pin.width() >= window.transport.pin.sizeHint().width()
+    )
+    user.focus()
+    user.key("Ctrl+1")
+    user.key("Ctrl+2")
+    assert window.pages.experiments.isVisible()

@@ -1,3 +1,4 @@
+import time
 from pathlib import Path
 
 import numpy as np
@@ -50,7 +51,7 @@ def test_views_become_shots_with_a_preview_and_then_a_film(user, naming):
     assert [own.perspective for own in second.camerawork.looks] == [0, 1]
     assert second.camerawork.looks[1].view.orbit == user.session.view.orbit != first.film.view.orbit
     naming("mine.mp4")
-    board.picture_size.setCurrentText("320x200")
+    board.film.picture_size.setCurrentText("320x200")
     user.press("Export the film…", board)
     user.until(lambda: "Wrote mine.mp4" in user.texts(user.window.banner))
     frames = decoded("mine.mp4")
@@ -79,3 +80,49 @@ def test_an_unsaved_story_is_asked_about(user):
     met = user.will_answer("Cancel")
     user.window.close()
     assert len(met) == 1 and user.window.isVisible()
+
+
+def test_an_unsaved_story_can_be_saved_on_leaving_and_dropped_on_the_window(user, naming, open_on):
+    user.key("Ctrl+K")
+    user.press("Dark", user.window.storyboard)
+    naming("mine")
+    user.will_answer("Save")
+    user.window.close()
+    assert not user.window.isVisible()
+    (user := open_on()).drop("mine.toml")
+    board = user.window.storyboard
+    assert board.isVisible() and board.windowTitle() == "mine.toml, 5.0 s" and board.film.dark.isChecked()
+    with pytest.raises(physics.InputError, match="is a story, not a scenario"):
+        physics.load("mine.toml")
+
+
+def test_removing_and_typing_are_undone_and_an_error_is_of_the_chosen_shot(user):
+    user.key("Ctrl+K")
+    user.press("Add this view", board := user.window.storyboard)
+    whole = board.script
+    user.type(board.form.entries["end"], "2.5", enter=False)
+    user.until(lambda: board.preview.caption.text().startswith("The end, 2.5 s, is not"))
+    user.press("Remove", board)
+    assert board.shots.count() == 1
+    user.press("Undo", board)
+    assert board.script.shots[1].end == 2.5 and board.shots.currentRow() == 1
+    user.press("Undo", board)
+    assert board.script == whole
+    user.press("Find the next view", board)
+    assert not board.isVisible() and "Ctrl+K" in user.texts(user.window.banner)
+
+
+def test_a_flight_begins_with_its_first_movement_and_fills_its_shot_when_that_is_retimed(user, qtbot):
+    user.key("Ctrl+Shift+K")
+    qtbot.wait(1000)
+    began = time.monotonic()
+    for _ in range(2):
+        user.drag(user.window.viewport, (300, 100), (340, 100))
+        qtbot.wait(150)
+    user.key("Ctrl+Shift+K")
+    board = user.window.storyboard
+    (flown,) = board.script.shots
+    assert flown.hold < time.monotonic() - began + 0.8
+    user.type(board.form.entries["hold"], "12", enter=False)
+    expected = [own["at"] * 12 / flown.flight[-1]["at"] for own in flown.flight]
+    assert [own["at"] for own in board.script.shots[0].flight] == pytest.approx(expected) and len(expected) > 2

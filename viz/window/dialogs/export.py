@@ -197,7 +197,7 @@ class ExportDialog(QDialog):
                 job = self._job("")
                 film = self._planned(job)
         except InputError as error:
-            return self.preview.show_words(str(error))
+            return self.preview.show_words(str(error), "problem")
         time, words = min(max(self._time, film.schedule.start), film.schedule.end), ""
         if job.kind == "movie":
             words = f"The frame at {time:.2f} s, one of {film.frames:,} in a film of {film.seconds:.3g} s."

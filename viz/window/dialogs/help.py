@@ -33,7 +33,7 @@ _POINTER = {
     "Click or drag a graph": "Set the time, the frequency, the period, the friction or the robot's floor",
     "Hover over a graph": "Read its values",
     "Click the map": "Play that run; in 3D, a drag turns the surface",
-    "Drop a file": "Open a record, a scenario, a plan or a lesson",
+    "Drop a file": "Open a record, a scenario, a plan, a lesson or a story",
 }
 
 

@@ -56,6 +56,7 @@ class Preview(QWidget):
         self.picture.setAccessibleName("Preview")
         self.picture.setFixedSize(size)
         self.setFixedWidth(size.width())
+        self.setMinimumHeight(size.height() + 3 * self.fontMetrics().height())
         self.setLayout(column(self.picture, self.caption, STRETCH))
         self._soon = QTimer(self, singleShot=True, interval=_PAUSE)
         self._soon.timeout.connect(self._ask)
@@ -67,18 +68,25 @@ class Preview(QWidget):
             self._wanted = job
             self._worker.abandon()
             self.picture.setEnabled(False)
-            self.caption.setText("Drawing the preview…")
+            self.picture.show()
+            self._say("Drawing the preview…")
             self._soon.start()
         elif self.picture.isEnabled():
             self.caption.setText(f"{words} {self._remarks}".strip())
 
-    def show_words(self, words: str) -> None:
+    def show_words(self, words: str, role: str = "muted") -> None:
         """In place of a picture."""
         self._wanted = None
         self._soon.stop()
         self._worker.abandon()
         self.picture.clear()
+        self.picture.hide()
+        self._say(words, role)
+
+    def _say(self, words: str, role: str = "muted") -> None:
         self.caption.setText(words)
+        self.caption.setProperty("role", role)
+        self.style().polish(self.caption)
 
     def stop(self) -> None:
         self.show_words("")
@@ -95,7 +103,7 @@ class Preview(QWidget):
     def _show(self, answer: tuple[bytes, str]) -> None:
         (png, self._remarks), picture = answer, QPixmap()
         if not picture.loadFromData(png):
-            return self.show_words(self._remarks)
+            return self.show_words(self._remarks, "problem")
         picture.setDevicePixelRatio(self.devicePixelRatioF())
         self.picture.setPixmap(picture)
         self.picture.setEnabled(True)

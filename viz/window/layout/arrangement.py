@@ -10,6 +10,7 @@ _SIDE, _GRAPHS = 24, 17  # in text sizes: the side panel's width, and the graphs
 _SCENE_SHARE = 0.525  # of the window's area, to which the graphs give way
 _PAGE_SHARE = 0.56  # of the side panel's height
 _MESSAGE_WIDTH = 44  # text sizes
+_NOTE = 3.2  # text sizes at the scene's foot, which a message leaves to the picture's own note
 _GAP = 6  # pixels
 _ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 
@@ -51,11 +52,14 @@ class Arrangement(QWidget):
             splitter.splitterMoved.connect(lambda *_, name=name: self._keep(name))
         self.setLayout(row(self._splitters["side"]))
         pages.switched.connect(self._fit_the_page)
-        for watched in (self, scene, banner):
+        for watched in (self, scene, banner, self.side):
             watched.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() in (QEvent.Type.Resize, QEvent.Type.ShowToParent, QEvent.Type.LayoutRequest):
+        if watched is self.side:
+            if event.type() in (QEvent.Type.ShowToParent, QEvent.Type.HideToParent):
+                self._place_the_view_bar()
+        elif event.type() in (QEvent.Type.Resize, QEvent.Type.ShowToParent, QEvent.Type.LayoutRequest):
             # At the first resize, the parts still ask for the room that they took before they were styled.
             self.share_out() if watched is self else self._float_the_banner()
         return False
@@ -75,16 +79,19 @@ class Arrangement(QWidget):
         self._halves.setSizes([self.width()] * 2)
 
     def present(self, presenting: bool) -> None:
-        """One row under the scene then holds the transport, the view's bar and the way out."""
         self._leave.setVisible(presenting)
-        if presenting:
-            self._below.insertWidget(1, self._view_bar, 1)
-        else:
-            self._stage.insertWidget(0, self._view_bar)
+        self._place_the_view_bar()
         # Full screen on a small projector, the bars squeeze and do not push the window off it.
         for bar in (self._view_bar, self._transport):
             across = QSizePolicy.Policy.Ignored if presenting else QSizePolicy.Policy.Preferred
             bar.setSizePolicy(across, QSizePolicy.Policy.Preferred)
+
+    def _place_the_view_bar(self) -> None:
+        """While presenting, one row under the scene holds it and the transport, unless the side panel is there."""
+        if self.side.isHidden() and not self._leave.isHidden():
+            self._below.insertWidget(1, self._view_bar, 1)
+        else:
+            self._stage.insertWidget(0, self._view_bar)
 
     def restore(self, settings: QSettings) -> None:
         for name, splitter in self._splitters.items():
@@ -107,7 +114,11 @@ class Arrangement(QWidget):
         scene, banner = self._scene.geometry(), self._banner
         width = min(_MESSAGE_WIDTH * self.em, scene.width() - self.em)
         height = banner.heightForWidth(width)
-        banner.setGeometry(scene.right() - width - _GAP, scene.bottom() - height - _GAP, width, height)
+        banner.setGeometry(
+            scene.right() - width - _GAP, scene.bottom() - height - round(_NOTE * self.em), width, height
+        )
+        if layout := banner.layout():  # Qt would give it the size that the banner had before it was first shown
+            layout.setGeometry(banner.contentsRect())
         banner.raise_()
 
 

@@ -1,17 +1,15 @@
-"""The storyboard: a list of shots beside a preview. It stays open while the window is used to find the next one."""
+"""The storyboard: a list of shots beside a preview. The window can be used meanwhile, to find the next one."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import (
-    QCheckBox,
-    QComboBox,
     QDialog,
     QFileDialog,
-    QLineEdit,
     QListWidget,
     QMessageBox,
     QPushButton,
@@ -20,10 +18,19 @@ from PySide6.QtWidgets import (
 from physics.errors import InputError, sentence_for
 from physics.files import output_path
 from viz.jobs import Job
-from viz.movie.film import picture_size
 from viz.movie.finish import finish_for
-from viz.story.script import Script, Shot, read_script, save_script, script_from, tables_for
+from viz.story.script import (
+    STORY_EXTENSIONS,
+    Script,
+    Shot,
+    read_script,
+    save_script,
+    script_from,
+    seconds_of,
+    tables_for,
+)
 from viz.window.dialogs.preview import Preview
+from viz.window.story.film_form import FilmForm
 from viz.window.story.form import ShotForm
 from viz.window.story.taking import FlightRecorder, with_this_view
 from viz.window.widgets import Slider, ask, button, column, label, row
@@ -33,7 +40,7 @@ if TYPE_CHECKING:
 
 _PREVIEW = (36, 21)  # in text sizes
 _STEPS = 100
-_FILMS = (".mp4", ".webm", ".gif")
+_Answer = QMessageBox.StandardButton
 
 
 class Storyboard(QDialog):
@@ -42,25 +49,27 @@ class Storyboard(QDialog):
         self._window, self.script, self._saved = window, Script(), Script()
         self._flying = self.script  # with the shot that is being recorded
         self._recorder = FlightRecorder(window.viewport, window.session, window.playback)
-        self.setWindowTitle("Story")
+        self._earlier: list[tuple[Script, int]] = []  # each with the shot that was chosen
+        self._typed: object = None
+        self._path: Path | None = None
         self.shots, self.form, self.moment = QListWidget(), ShotForm(self._edit), Slider("Moment of the shot")
         self.preview = Preview((window.session.run, None), QSize(*_PREVIEW) * window.fontInfo().pixelSize())
-        self.picture_size, self.sound = QComboBox(editable=True), QCheckBox("Sound")
-        self.most = QLineEdit(placeholderText="Fit in, as 10MB")
+        self.film, self._undoing = FilmForm(), button("Undo", self._undo, help="Ctrl+Z")
+        QShortcut(QKeySequence.StandardKey.Undo, self, self._undo)
+        self.film.dark.clicked.connect(self._set_the_theme)
         self.problem = label(role="problem", wraps=True)
         self._lay_out()
         self.shots.currentRowChanged.connect(lambda: self._select())
         self.moment.dragged.connect(lambda share, _goes_on: self.moment.setValue(round(share * _STEPS)))
-        for change in (self.moment.valueChanged, self.picture_size.currentTextChanged):
+        for change in (self.moment.valueChanged, self.film.picture_size.currentTextChanged):
             change.connect(lambda: self._preview())
         self.finished.connect(lambda: self.preview.stop())
         self._list(0)
 
     def _lay_out(self) -> None:
         self.moment.setRange(0, _STEPS)
-        self.picture_size.addItems(("1280x720", "1920x1080", "1080x1080", "1080x1920", "640x360"))
-        for widget, name in ((self.shots, "Shots"), (self.picture_size, "Size"), (self.most, "Largest file")):
-            widget.setAccessibleName(name)
+        self.shots.setAccessibleName("Shots")
+        self.shots.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         adding = row(
             button("Add this view", self.add_view),
             button("Record a flight", self.toggle_flight),
@@ -70,24 +79,24 @@ class Storyboard(QDialog):
             button("Earlier", lambda: self._move(-1)),
             button("Later", lambda: self._move(1)),
             button("Remove", self._remove),
+            self._undoing,
         )
         files = row(
             button("Open…", lambda: self._attempt(self._open)),
             button("Save…", lambda: self._attempt(self._save)),
+            button("Find the next view", self._step_aside, help="The board steps aside until Ctrl+K"),
             None,
-            self.picture_size,
-            self.sound,
-            self.most,
             button("Export the film…", lambda: self._attempt(self._export), "primary"),
         )
         sides = row(column(adding, self.shots, ordering, self.form), column(self.moment, self.preview), gap=14)
-        self.setLayout(column(sides, self.problem, files, margin=12))
+        self.setLayout(column(sides, self.problem, self.film, files, margin=12))
         for own in self.findChildren(QPushButton):
             own.setAutoDefault(False)
 
     def add_view(self) -> None:
         if not self._recorder.recording:
-            self.script = self._with_this_view()
+            self._change(self._with_this_view())
+            self._window.banner.hide()
             self._list(len(self.script.shots) - 1)
             self.show()
 
@@ -95,7 +104,7 @@ class Storyboard(QDialog):
         """The board steps aside meanwhile."""
         if self._recorder.recording:
             *others, flown = self._flying.shots
-            self.script = replace(self._flying, shots=(*others, self._recorder.stop(flown)))
+            self._change(replace(self._flying, shots=(*others, self._recorder.stop(flown))))
             self._window.banner.hide()
             self._list(len(others))
             return self.show()
@@ -106,18 +115,45 @@ class Storyboard(QDialog):
         self._window.viewport.setFocus()
         return self._window.banner.show_notice("Recording a flight: orbit, zoom or walk, and then press Ctrl+Shift+K.")
 
+    def _step_aside(self) -> None:
+        self.reject()
+        self._window.activateWindow()
+        self._window.banner.show_notice("Find a view and a moment, and then press Ctrl+K.")
+
+    @property
+    def _is_saved(self) -> bool:
+        return self.script == self._saved or not self.script.shots
+
     def may_discard(self) -> bool:
-        answers = QMessageBox.StandardButton
-        if self.script == self._saved or not self.script.shots:
+        if self._is_saved:
             return True
-        return (
-            ask(
-                self._window,
-                "The story has changes that are not saved. Discard them?",
-                answers.Discard | answers.Cancel,
-            )
-            == answers.Discard
-        )
+        question = "The story has changed. Save it first?"
+        if (answer := ask(self._window, question, _Answer.Save | _Answer.Discard | _Answer.Cancel)) == _Answer.Save:
+            self._attempt(self._save)
+            self.setVisible(self.isVisible() or bool(self.problem.text()))
+        return answer == _Answer.Discard or self._is_saved
+
+    def _change(self, script: Script, typed: object = None) -> None:
+        """One step to undo, unless it goes on with what was last `typed`."""
+        if typed is None or typed != self._typed:
+            self._earlier.append((self.script, self.shots.currentRow()))
+        self.script, self._typed = script, typed
+
+    def _undo(self) -> None:
+        if self._earlier:
+            (self.script, selected), self._typed = self._earlier.pop(), None
+            self._list(selected)
+
+    def _set_the_theme(self, dark: bool) -> None:
+        self._change(replace(self.script, theme="dark" if dark else "light"))
+        self._list(self.shots.currentRow())
+
+    def _sum_up(self) -> None:
+        lengths = [seconds_of(shot) for shot in self.script.shots]
+        length = f", {sum(filter(None, lengths)):.1f} s" if lengths and None not in lengths else ""
+        self.setWindowTitle(f"{self._path.name if self._path else 'Story'}{length}{'' if self._is_saved else ' •'}")
+        self.film.dark.setChecked(self.script.theme == "dark")
+        self._undoing.setEnabled(bool(self._earlier))
 
     def reveal(self) -> None:
         self.show()
@@ -143,7 +179,7 @@ class Storyboard(QDialog):
         self._arrange([shot for index, shot in enumerate(self.script.shots) if index != place], place)
 
     def _arrange(self, shots: list[Shot], selected: int) -> None:
-        self.script = replace(self.script, shots=tuple(shots))
+        self._change(replace(self.script, shots=tuple(shots)))
         self._list(selected)
 
     def _list(self, selected: int) -> None:
@@ -151,6 +187,7 @@ class Storyboard(QDialog):
         self.shots.addItems([self._line(index) for index in range(len(self.script.shots))])
         self.shots.setCurrentRow(min(selected, len(self.script.shots) - 1))
         self._select()
+        self._sum_up()
 
     def _line(self, index: int) -> str:
         shot = self.script.shots[index]
@@ -177,7 +214,8 @@ class Storyboard(QDialog):
             assert self._chosen
             shots, place = list(self.script.shots), self.shots.currentRow()
             shots[place] = self.form.applied(key, *self._chosen, self._window.session.view.graphs)
-            self.script = replace(self.script, shots=tuple(shots))
+            self._change(replace(self.script, shots=tuple(shots)), typed=(place, key))
+            self._sum_up()
             self.shots.item(place).setText(self._line(place))
             self._preview()
 
@@ -187,9 +225,8 @@ class Storyboard(QDialog):
         if not self._chosen:
             return self.preview.show_words("Find a view and a moment in the window, and add it as the first shot.")
         tables = tables_for(replace(self.script, shots=self._chosen[:1]))
-        job = Job(
-            "story", "", tables, film={"size": self.picture_size.currentText()}, time=self.moment.value() / _STEPS
-        )
+        size = self.film.picture_size.currentText()
+        job = Job("story", "", tables, film={"size": size}, time=self.moment.value() / _STEPS)
         return self.preview.show_job(job, "The slider above goes through the shot.")
 
     def _attempt(self, work: Callable[[], None]) -> None:
@@ -204,27 +241,32 @@ class Storyboard(QDialog):
         return Path(name if Path(name).suffix else name + Path(usual).suffix) if name else None
 
     def _open(self) -> None:
-        name = QFileDialog.getOpenFileName(
-            self, "Open a story", str(self._window.documents.folder), "Stories (*.toml)"
-        )[0]
-        if name and (script := read_script(name)) and self.may_discard():
+        folder = str(self._window.documents.folder)
+        if name := QFileDialog.getOpenFileName(self, "Open a story", folder, "Stories (*.toml)")[0]:
+            self.open_file(Path(name))
+
+    def open_file(self, path: Path) -> None:
+        script = read_script(path)
+        if self.may_discard():
             self.script = self._saved = script
+            self._earlier, self._path = [], path
             self._list(0)
+            self.reveal()
 
     def _save(self) -> None:
         script_from(tables_for(self.script))  # what is saved must open again
-        if path := self._file("Save the story", "story.toml", "Stories (*.toml)"):
+        if path := self._file("Save the story", str(self._path or "story.toml"), "Stories (*.toml)"):
             save_script(self.script, path)
-            self._saved = self.script
+            self._saved, self._path = self.script, path
+            self._window.documents.remember(path)
+            self._sum_up()
 
     def _export(self) -> None:
         script_from(tables := tables_for(self.script))
-        picture_size(size := self.picture_size.currentText())
+        film = self.film.arguments()
         if self._window.export_bar.running:
             raise InputError("One export is still running; wait for it, or cancel it.")
         if path := self._file("Export the film", "story.mp4", "Films (*.mp4 *.webm *.gif)"):
-            sound, most = self.sound.isChecked(), self.most.text().strip() or None
-            finish_for(output_path(path, _FILMS, inputs=self.script), sound=sound, audio=None, max_size=most)
-            self._window.export_bar.start(
-                Job("story", str(path), tables, film={"size": size, "sound": sound, "max_size": most})
-            )
+            target = output_path(path, STORY_EXTENSIONS, inputs=self.script)
+            finish_for(target, sound=film["sound"], audio=None, max_size=film["max_size"])
+            self._window.export_bar.start(Job("story", str(path), tables, film=film))

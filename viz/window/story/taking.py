@@ -79,7 +79,8 @@ class FlightRecorder(QObject):
         return self._timer.isActive()
 
     def start(self) -> None:
-        self._began, self._reached, self._stations = monotonic(), self._playback.time, list[Station]()
+        self._began, self._stations = monotonic(), list[Station]()
+        self._from = self._reached = self._playback.time
         self._note()
         self._timer.start()
 
@@ -89,12 +90,21 @@ class FlightRecorder(QObject):
         self._note()
         end = max(shot.start, int(100 * self._reached) / 100)
         hold = max(self._stations[-1]["at"] - (end - shot.start) / (shot.speed or 1), 0)
-        return replace(shot, camera=(), flight=tuple(self._stations), end=end, hold=round(hold, 2))
+        return replace(
+            shot,
+            camera=(),
+            flight=tuple(self._stations),
+            end=end,
+            hold=round(hold, 2) or _USUAL_SECONDS * (end == shot.start),
+        )
 
     def _note(self) -> None:
         stations = self._stations
         station = station_of(self._viewport, self._session) | {"at": round(monotonic() - self._began, 3)}
         self._reached = max(self._reached, self._playback.time)
+        if len(stations) == 1 and self._reached == self._from and stations[0] | {"at": station["at"]} == station:
+            self._began = monotonic()  # it begins when the camera or the run does
+            return
         if stations and station["at"] <= stations[-1]["at"]:
             return
         if len(stations) > 1 and all(own | {"at": station["at"]} == station for own in stations[-2:]):
