@@ -12,6 +12,7 @@ import sys
 import tempfile
 import time
 import tomllib
+from contextlib import chdir
 from pathlib import Path
 
 import manual
@@ -117,7 +118,8 @@ def main(top):
     program = installed(top / "from git", f"git+{ROOT.as_uri()}")
     (home := top / "read-only home").mkdir(0o555)
     kinds = {"" if manual.opens_the_window(words) else words[0]: words for words in reversed(manual.commands())}
-    results += [works(program, manual.shortened(arguments), folder, home) for arguments in kinds.values()]
+    with chdir(folder):  # shortening a command may write a file for it
+        results += [works(program, manual.shortened(arguments), folder, home) for arguments in kinds.values()]
     print("With the lowest versions: the tests, and the window.", flush=True)
     results += works_at_the_lowest_versions(top, wheel, folder, top / "home of Zoë")
     print(f"{sum(results)} of {len(results)} work.")

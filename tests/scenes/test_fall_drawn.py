@@ -114,11 +114,7 @@ def test_the_wheel_zooms_in_on_a_building_that_has_fallen(perspective, pointer):
 
 
 def test_the_count_of_what_has_fallen_goes_on_through_the_fall():
-    furnished = with_its_fall(
-        run(FALLING, **BY_ITS_WEIGHT, items=[{"kind": "box", "floor": floor} for floor in range(3)])
-    )
+    furnished = run(FALLING, items=[{"kind": "box", "floor": 2}])
     chart = fallen(furnished)
-    assert (
-        chart.x.high == furnished.end > furnished.duration
-        and chart.plots[0].marks[0].y[-1] == furnished.summary.items_fell > 0
-    )
+    assert chart.x.high == furnished.end > furnished.duration
+    assert chart.plots[0].marks[0].y[-1] == furnished.summary.items_fell == 1
