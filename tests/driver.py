@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import numpy as np
+from PySide6 import __version_info__
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QTimer, QUrl, QVariantAnimation
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage, QKeySequence
 from PySide6.QtTest import QTest
@@ -10,6 +11,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel, QS
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 PATIENCE = 60_000  # ms
+_ENTERING = QPointF(600, 300) if __version_info__ >= (6, 12) else QPoint(600, 300)  # as each version takes it
 
 
 def pixels_of(image):
@@ -93,7 +95,7 @@ class Driver:
         data = QMimeData()
         data.setUrls([QUrl.fromLocalFile(str(Path(path).resolve()))])
         details = (Qt.DropAction.CopyAction, data, LEFT, PLAIN)
-        QApplication.sendEvent(self.window, QDragEnterEvent(QPointF(600, 300), *details))
+        QApplication.sendEvent(self.window, QDragEnterEvent(_ENTERING, *details))
         QApplication.sendEvent(self.window, QDropEvent(QPointF(600, 300), *details))
 
     def dialog(self):

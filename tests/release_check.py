@@ -110,6 +110,7 @@ def main(top):
     manual.write_records(folder, 20)
     shutil.copytree(ROOT / "examples", folder / "examples")
     quietly("git", "clone", "--quiet", ROOT, top / "clone")
+    (top / "clone/node_modules").symlink_to(ROOT / "node_modules")
     quietly(sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps", "--wheel-dir", top, top / "clone")
     print("From a wheel: every command.", flush=True)
     program = installed(top / "from a whéel", wheel := next(top.glob("*.whl")))

@@ -5,6 +5,7 @@ spot, the other way. On a floor that turns at Ω, that is a + Ω′×r − Ω²r
 what the drift does to the geometry.
 """
 
+import math
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -175,9 +176,9 @@ class Engine:
         groups, count = np.zeros(6, np.uint8), len(directions)
         groups[[FIXED] if fixed_only else [FIXED, LOOSE]] = 1
         shapes, ranges, normals = np.empty(count, np.int32), np.empty(count), np.zeros(3 * count)
-        mujoco.mj_multiRay(
-            self._model, self._data, origin, directions.ravel(), groups, True, -1, shapes, ranges, normals, count, reach
-        )
+        # MuJoCo 3 passes over the ground if the middle of that is out of reach.
+        far, rays = max(reach, math.dist(origin, self._model.geom_pos[0]) + 1), directions.ravel()
+        mujoco.mj_multiRay(self._model, self._data, origin, rays, groups, True, -1, shapes, ranges, normals, count, far)
         missed = (shapes < 0) | (ranges > reach)
         return np.where(missed, np.inf, ranges), normals.reshape(-1, 3), np.where(missed, -1, shapes)
 

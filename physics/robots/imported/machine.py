@@ -138,8 +138,9 @@ class Machine:
         for name, radius, torque in zip(wheels, np.abs(self.radii), self.torques, strict=True):
             joint = spec.joint(name)
             joint.limited, joint.armature = False, max(joint.armature, 0.1 * self.mass * radius**2 / len(wheels))
-            self._servo(name, name, torque).set_to_intvelocity(kp=torque / _GIVE, kv=torque / 3)
-            spec.actuator(name).actrange = (-1e9, 1e9)
+            servo = self._servo(name, name, torque)
+            servo.set_to_intvelocity(kp=torque / _GIVE, kv=torque / 3)
+            servo.actrange = (-1e9, 1e9)
         for joint in map(model.joint, (name for name in self.joints if name not in wheels)):
             pushes = [
                 own for own in map(model.actuator, range(model.nu)) if own.trnid[0] == joint.id and own.trntype[0] == 0
@@ -150,7 +151,7 @@ class Machine:
                 motors.append(self._hold(joint, joint.name, self._effort(joint, pushes)))
             elif pushes and not any(own.biasprm[1:3].any() for own in pushes) and joint.type[0] != _JOINT.mjJNT_BALL:
                 self._hold(joint, f"holding {joint.name}", self._effort(joint, pushes))
-                spec.actuator(f"holding {joint.name}").group = HOLDING
+                spec.actuators[-1].group = HOLDING  # MuJoCo 3 does not find a new one by its name
         return tuple(motors)
 
     def _published(self, actuator: Any) -> Actuator:

@@ -151,9 +151,11 @@ def test_a_long_run_reports_its_progress_and_can_be_cancelled():
 class TestCollapse:
     @staticmethod
     @cache
-    def column(pga=0, **column):
+    def column(pga=0, seed=1, **column):
         small = {"grains": 4, "half_width": 0.2} | column
-        return run("collapse", duration=2.5, ground={"pga": pga, "frequency": 3}, rubble={"column": small})
+        return run(
+            "collapse", duration=2.5, ground={"pga": pga, "frequency": 1.5}, rubble={"column": small, "seed": seed}
+        )
 
     def test_it_comes_to_rest_and_never_has_more_energy_than_it_fell_through(self):
         trajectory = self.column()
@@ -167,10 +169,16 @@ class TestCollapse:
         assert 5 < summary.toe_angle_deg < 35
         assert summary.deposit_height_m < 0.8 * recording.results["column.aspect"] * 0.2
 
-    def test_viscosity_and_blocks_shorten_the_runout_and_shaking_lengthens_it(self):
-        dry = self.column().summary.runout_m
-        assert self.column(viscosity=15).summary.runout_m < 0.9 * dry < dry < self.column(pga=0.8).summary.runout_m
-        assert self.column(shape="blocks").summary.runout_m < dry
+    def test_viscosity_shortens_the_runout_shaking_spreads_the_heap_and_blocks_leave_it_higher(self):
+        def means(**changes):
+            """Of four packings, since one of so few grains is a throw of the dice."""
+            summaries = [self.column(seed=seed, **changes).summary for seed in range(1, 5)]
+            return np.mean([(own.runout_m, own.deposit_height_m) for own in summaries], axis=0)
+
+        (runout, height), shaken = means(), means(pga=0.8)
+        assert means(viscosity=15)[0] < 0.7 * runout
+        assert shaken[0] > 1.1 * runout and shaken[1] < 0.8 * height
+        assert means(shape="blocks")[1] > 1.05 * height
 
     def test_strong_cohesion_lets_it_stand(self):
         summary = self.column(bond=30, setting="open").summary
