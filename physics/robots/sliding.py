@@ -104,6 +104,9 @@ def _slide(
         else:
             demand = np.sqrt(max(x0 * x0 + y0 * y0, x1 * x1 + y1 * y1)) + abs(bx) + abs(by)
             speed = np.sqrt(vx * vx + vy * vy)
+        if speed == 0 and demand <= friction * (GRAVITY + min(z0, z1)):  # it grips throughout
+            position[step + 1, 0], position[step + 1, 1], travelled[step + 1] = x, y, way
+            continue
         sign = 1.0 if vx > 0 else -1.0
         brake0, brake1 = sign * x0 + sliding_friction * (GRAVITY + z0), sign * x1 + sliding_friction * (GRAVITY + z1)
         move = sign * dt * (speed - dt * ((2 * brake0 + brake1 + 2 * sign * bx) * (1 / 6)))
@@ -112,18 +115,19 @@ def _slide(
             x, way = x + move, way + abs(move)
             vx -= sign * dt * (0.5 * (brake0 + brake1) + sign * bx * (2 / 3))
             peak_squared = max(peak_squared, x * x + y * y)
-        elif speed > 0 or demand > friction * (GRAVITY + min(z0, z1)):
+        else:
             if speed > (demand + friction * (GRAVITY + max(z0, z1))) * dt:
                 parts = max(_FEWEST_SLIDING_PARTS, int(dt / _SLIDING_STEP))
             else:
                 parts = max(_FEWEST_STOPPING_PARTS, int(dt / _STOPPING_STEP))
             checkpoint(step, samples, 30 * parts)
+            share = 1 / parts
             for part in range(parts):
-                middle = (part + 0.5) / parts
+                middle = (part + 0.5) * share
                 load = max(0.0, GRAVITY + z0 + (z1 - z0) * middle)
                 ax, ay = parabola(x0, x1, bx, middle), parabola(y0, y1, by, middle)
                 vx, vy, dx, dy, length = _slide_step(
-                    vx, vy, ax, ay, sliding_friction * load, friction * load, dt / parts
+                    vx, vy, ax, ay, sliding_friction * load, friction * load, dt * share
                 )
                 x, y, way = x + dx, y + dy, way + length
                 peak_squared = max(peak_squared, x * x + y * y)
