@@ -5,7 +5,6 @@ The child reads the pickled runs once, so it simulates only for a story, and the
 
 import io
 import pickle
-import sys
 import tempfile
 import warnings
 from contextlib import suppress
@@ -15,7 +14,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from physics.children import private_input
+from physics.children import private_input, private_output
 from physics.errors import InputWarning, sentence_for
 from physics.progress import unwatched
 from physics.run.falling import for_pictures
@@ -70,7 +69,7 @@ def _run_of(described: str) -> Trajectory:
 
 
 def main() -> None:
-    pipe, answers, sys.stdout = private_input(), sys.stdout.buffer, sys.stderr
+    pipe, answers = private_input(), private_output()
     with suppress(EOFError, BrokenPipeError, KeyboardInterrupt):
         run, pinned = pickle.load(pipe)
         while True:

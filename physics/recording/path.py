@@ -63,7 +63,7 @@ class BodyPath:
     results: Mapping[str, float] = field(default_factory=dict)  # the results of its own kind, with units in their names
     idle: tuple[str, ...] = ()  # signals of its kind that are left out while they are zero throughout
 
-    @cached_property
+    @property
     def outcome(self) -> str:
         gravest = int(self.contact.max())
         happened = {
@@ -80,7 +80,7 @@ class BodyPath:
         edges = [0, *(np.flatnonzero(np.diff(self.contact)) + 1).tolist(), len(self.contact)]
         return [(Contact(int(self.contact[first])), first, end) for first, end in pairwise(edges)]
 
-    @cached_property
+    @property
     def peak_tilt_deg(self) -> float:
         """The largest angle between the body's own up and that of the surface under it."""
         return float(np.hypot(self.values("tilt_x"), self.values("tilt_y")).max()) if "tilt_x" in self.signals else 0.0

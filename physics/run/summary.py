@@ -167,10 +167,10 @@ def _of_the_contents(recording: Recording) -> dict[str, Any]:
 
 
 def _of_a_robot(own: RobotRun) -> dict[str, Any]:
-    path = own.path
+    path, outcome = own.path, own.outcome
     return {
-        "outcome": own.outcome,
-        "robot_floor": 0 if own.outcome == "fell" else own.station.floor,
+        "outcome": outcome,
+        "robot_floor": 0 if outcome == "fell" else own.station.floor,
         "slip_distance_m": path.slip_distance,
         "peak_slip_m": path.peak_slip,
         "final_slip_m": path.final_slip,

@@ -15,7 +15,7 @@ from scenes.reel.store import Entry, Key
 from scenes.view import View
 
 _RUNS_FOR_EACH = 2  # which repay the start of a child
-_MOST_HANDS = 8  # each takes some 300 MB
+_MOST_HANDS = 8  # each holds a copy of all the runs
 Footage = tuple[Key, list[Entry]]  # of one run, with the entries that its hand has not given before
 
 

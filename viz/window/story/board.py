@@ -108,17 +108,15 @@ class Storyboard(QDialog):
             self._window.banner.hide()
             self._list(len(others))
             return self.show()
-        self.reject()
         self._flying = self._with_this_view()
         self._recorder.start()
-        self._window.activateWindow()
-        self._window.viewport.setFocus()
-        return self._window.banner.show_notice("Recording a flight: orbit, zoom or walk, and then press Ctrl+Shift+K.")
+        self._step_aside("Recording a flight: orbit, zoom or walk, and then press Ctrl+Shift+K.")
+        return self._window.viewport.setFocus()
 
-    def _step_aside(self) -> None:
+    def _step_aside(self, notice: str = "Find a view and a moment, and then press Ctrl+K.") -> None:
         self.reject()
         self._window.activateWindow()
-        self._window.banner.show_notice("Find a view and a moment, and then press Ctrl+K.")
+        self._window.banner.show_notice(notice)
 
     @property
     def _is_saved(self) -> bool:
